@@ -1,0 +1,1 @@
+"""A verb run over a JSON Lines file."""

@@ -1,0 +1,1 @@
+"""MoREE: diverse sentences on how two concepts relate."""

@@ -1,0 +1,74 @@
+"""A pair of concepts, and the word forms that count as a use of each."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import product
+
+from connote.errors import InputError
+from connote.text.words import inflections, lemmas, split_words
+
+MAX_CONCEPT_WORDS = 4
+MAX_CONCEPT_CHARACTERS = 60
+
+
+@dataclass(frozen=True)
+class Pair:
+    first: str
+    second: str
+
+    @classmethod
+    def of(cls, first: str, second: str) -> "Pair":
+        pair = cls(_checked(first), _checked(second))
+        if split_words(first) == split_words(second):
+            raise InputError(f"both concepts are {pair.first!r}; give two different ones")
+        return pair
+
+    def is_in(self, sentence: str) -> bool:
+        """Whether the sentence uses both concepts, each in words of its own."""
+        words = split_words(sentence)
+        places = product(_places(self.first, words), _places(self.second, words))
+        return any(one.isdisjoint(other) for one, other in places)
+
+
+@lru_cache(maxsize=10_000)
+def forms(concept: str) -> frozenset[tuple[str, ...]]:
+    """Each way to inflect a concept: at its first word ("picks up") or its last ("ice creams")."""
+    words = split_words(concept)
+    options = [
+        _word_forms(word) if place in (0, len(words) - 1) else {word}
+        for place, word in enumerate(words)
+    ]
+    return frozenset(product(*options))
+
+
+def _word_forms(word: str) -> set[str]:
+    bases = {base for found in lemmas(word).values() for base in found}
+    if not bases:
+        return {word, f"{word}s", f"{word}es"}
+    return {word} | {
+        form
+        for base in ([word] if word in bases else bases)
+        for found in inflections(base).values()
+        for form in found
+    }
+
+
+def _places(concept: str, words: list[str]) -> list[set[int]]:
+    size, known = len(split_words(concept)), forms(concept)
+    return [
+        set(range(start, start + size))
+        for start in range(len(words))
+        if tuple(words[start : start + size]) in known
+    ]
+
+
+def _checked(concept: str) -> str:
+    concept = " ".join(concept.split())
+    if len(concept) > MAX_CONCEPT_CHARACTERS or len(split_words(concept)) > MAX_CONCEPT_WORDS:
+        raise InputError(
+            f"a concept has at most {MAX_CONCEPT_WORDS} words and {MAX_CONCEPT_CHARACTERS} "
+            f"characters, and {concept[:30]!r} is longer"
+        )
+    if not split_words(concept):
+        raise InputError(f"a concept needs a word, and {concept!r} has none")
+    return concept

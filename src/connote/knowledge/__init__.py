@@ -1,0 +1,1 @@
+"""Commonsense inferences: relations, candidates, filters and wording for people."""

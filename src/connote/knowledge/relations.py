@@ -1,0 +1,59 @@
+"""ATOMIC's relations between events and people: how to ask for each, and how to say it."""
+
+from dataclasses import dataclass
+
+from connote.errors import InputError
+
+
+@dataclass(frozen=True)
+class Relation:
+    name: str
+    plain_name: str
+    question: str
+    wording: str
+
+
+_ALL = (
+    Relation("xIntent", "intent", "What does PersonX intend?", "{subject} may intend {tail}"),
+    Relation("xNeed", "need", "What did PersonX need first?", "{subject} may need {tail}"),
+    Relation("xWant", "want", "What does PersonX want next?", "{subject} may want {tail}"),
+    Relation("xEffect", "effect", "What happens to PersonX?", "Perhaps {subject} {tail}"),
+    Relation("xReact", "reaction", "How does PersonX feel?", "{subject} may feel {tail}"),
+    Relation("xAttr", "attribute", "What is PersonX like?", "{subject} may be {tail}"),
+    Relation("xReason", "reason", "Why is that so?", "A possible reason: {tail}"),
+    Relation("HinderedBy", "obstacle", "What could prevent it?", "It would be harder if {tail}"),
+    Relation("oWant", "others-want", "What do others want next?", "{other} may want {tail}"),
+    Relation("oEffect", "others-effect", "What happens to others?", "Perhaps {other} {tail}"),
+    Relation("oReact", "others-reaction", "How do others feel?", "{other} may feel {tail}"),
+    # ATOMIC names these from the event's side: it "is after" whatever came before.
+    Relation("isAfter", "before", "What happened before?", "Earlier, perhaps {tail}"),
+    Relation("isBefore", "after", "What happens afterwards?", "Later, perhaps {tail}"),
+)
+RELATIONS = {relation.name: relation for relation in _ALL}
+PAPER_RELATIONS = tuple(RELATIONS)[:8]
+
+_OTHER_NAMES = {
+    "intention": "xIntent",
+    "react": "xReact",
+    "feeling": "xReact",
+    "attr": "xAttr",
+    "trait": "xAttr",
+    "cause": "xReason",
+    "hindrance": "HinderedBy",
+}
+
+
+def _key(name: str) -> str:
+    return "".join(filter(str.isalpha, name)).lower().removesuffix("s")
+
+
+_BY_KEY = {_key(name): RELATIONS[target] for name, target in _OTHER_NAMES.items()} | {
+    _key(name): relation for relation in _ALL for name in (relation.name, relation.plain_name)
+}
+
+
+def find_relation(name: str) -> Relation:
+    if relation := _BY_KEY.get(_key(name)):
+        return relation
+    choices = ", ".join(relation.plain_name for relation in _ALL)
+    raise InputError(f"unknown relation {name!r}: use {choices}, or their ATOMIC names")

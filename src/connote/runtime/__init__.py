@@ -1,0 +1,1 @@
+"""Model folders, download, conversion and the CTranslate2 engine."""

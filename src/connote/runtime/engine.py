@@ -1,0 +1,199 @@
+"""Running converted models on CTranslate2: batches sorted by length, on every core or on CUDA."""
+
+import math
+import os
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+import ctranslate2
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
+
+from connote.errors import InputError
+from connote.runtime import cache
+from connote.runtime.catalogue import find
+from connote.runtime.manifest import Task
+from connote.runtime.vocabulary import Ids, Vocabulary
+
+Array = NDArray[np.float32]
+Output = TypeVar("Output")
+
+_CPU_BATCH_TOKENS = 1536
+_CUDA_BATCH_TOKENS = 16384
+
+
+@dataclass(frozen=True)
+class Beam:
+    width: int
+    max_tokens: int
+    keep: int = 1
+    length_penalty: float = 1.0
+    no_repeat_ngram: int = 0
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    text: str
+    log_probability: float
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def plan_batches(lengths: Sequence[int], max_tokens: int, workers: int) -> list[list[int]]:
+    """Group indices, longest first, so that padding is small and no worker is left idle."""
+    most_rows = math.ceil(len(lengths) / workers)
+    batches: list[list[int]] = []
+    for index in sorted(range(len(lengths)), key=lambda index: -lengths[index]):
+        rows = len(batches[-1]) + 1 if batches else math.inf
+        if rows <= most_rows and rows * lengths[batches[-1][0]] <= max_tokens:
+            batches[-1].append(index)
+        else:
+            batches.append([index])
+    return batches
+
+
+class _Model:
+    """A model that is found at once, but downloaded and loaded only when first needed."""
+
+    _runner_class: Any
+
+    def __init__(self, model: str | Path, task: Task) -> None:
+        self.source = find(model, task)
+        self._cuda = ctranslate2.get_cuda_device_count() > 0
+        self._loading = threading.Lock()
+        self._runner: Any = None
+        self._workers = 0
+
+    @cached_property
+    def folder(self) -> Path:
+        return cache.prepare(self.source)
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.folder / "tokenizer.json", self.folder / cache.BASE_CONFIG_FILE)
+
+    def _load(self, rows: int) -> tuple[Any, int]:
+        """One row is quickest with all cores on it; many are quickest with a worker a core."""
+        workers = 1 if self._cuda else min(cores(), rows)
+        with self._loading:
+            if workers > self._workers:
+                self._runner = None
+                self._runner = self._runner_class(
+                    str(self.folder),
+                    device="cuda" if self._cuda else "cpu",
+                    # Never float16, in which FLAN-T5 gives NaN.
+                    compute_type="float32" if self._cuda else "default",
+                    inter_threads=workers,
+                    intra_threads=cores() // workers,
+                )
+                self._workers = workers
+            return self._runner, self._workers
+
+    def _map(
+        self, inputs: Sequence[Ids], run: Callable[[Any, list[Ids]], list[Output]]
+    ) -> list[Output]:
+        if not inputs:
+            return []
+        lengths = [len(ids) for ids in inputs]
+        if max(lengths) > self.vocabulary.window:
+            raise InputError(
+                f"a text of {max(lengths)} tokens is over the model's limit of "
+                f"{self.vocabulary.window}"
+            )
+        runner, workers = self._load(len(inputs))
+        max_tokens = _CUDA_BATCH_TOKENS if self._cuda else _CPU_BATCH_TOKENS
+        batches = plan_batches(lengths, max_tokens, workers)
+        outputs: dict[int, Output] = {}
+        with ThreadPoolExecutor(workers) as pool:
+            results = pool.map(lambda batch: run(runner, [inputs[i] for i in batch]), batches)
+            for batch, result in zip(batches, results, strict=True):
+                outputs.update(zip(batch, result, strict=True))
+        return [outputs[index] for index in range(len(inputs))]
+
+
+class Seq2Seq(_Model):
+    _runner_class = ctranslate2.Translator
+
+    def generate(
+        self, inputs: Sequence[Ids], beam: Beam, prefix: Sequence[int] = ()
+    ) -> list[list[Hypothesis]]:
+        """Give each input's best outputs, which begin with `prefix`."""
+        vocabulary = self.vocabulary
+        forced = _spell([*vocabulary.start, *prefix])
+        banned = [_spell([token]) for token in vocabulary.reserved - {vocabulary.end}]
+
+        def run(translator: Any, batch: list[Ids]) -> list[list[Hypothesis]]:
+            results = translator.translate_batch(
+                [_spell(ids) for ids in batch],
+                target_prefix=[forced] * len(batch) if forced else None,
+                beam_size=beam.width,
+                num_hypotheses=beam.keep,
+                length_penalty=beam.length_penalty,
+                no_repeat_ngram_size=beam.no_repeat_ngram,
+                min_decoding_length=len(forced) + 1,
+                max_decoding_length=len(forced) + beam.max_tokens,
+                max_input_length=0,
+                suppress_sequences=banned,
+                return_scores=True,
+            )
+            return [
+                [
+                    Hypothesis(vocabulary.decode(map(int, tokens)), score)
+                    for tokens, score in zip(result.hypotheses, result.scores, strict=True)
+                ]
+                for result in results
+            ]
+
+        return self._map(inputs, run)
+
+
+class Encoder(_Model):
+    _runner_class = ctranslate2.Encoder
+
+    def token_vectors(self, inputs: Sequence[Ids]) -> list[Array]:
+        return self._map(inputs, _hidden_states)
+
+    def mean_vectors(self, inputs: Sequence[Ids]) -> Array:
+        def run(encoder: Any, batch: list[Ids]) -> list[Array]:
+            return [states.mean(axis=0) for states in _hidden_states(encoder, batch)]
+
+        return np.array(self._map(inputs, run), dtype=np.float32)
+
+    def embed(self, texts: Sequence[str]) -> Array:
+        """Give Sentence-BERT vectors of length 1, so that a dot product is a cosine."""
+        rows = {text: row for row, text in enumerate(dict.fromkeys(texts))}
+        vocabulary = self.vocabulary
+        vectors = self.mean_vectors([vocabulary.frame(vocabulary.encode(text)) for text in rows])
+        return unit_rows(vectors)[[rows[text] for text in texts]]
+
+    def classify(self, inputs: Sequence[Ids]) -> Array:
+        """Give the logits of a trained head on the mean vectors."""
+        return self.mean_vectors(inputs) @ self._head["weight"].T + self._head["bias"]
+
+    @cached_property
+    def _head(self) -> dict[str, Array]:
+        return load_file(self.folder / cache.HEAD_FILE)
+
+
+def unit_rows(vectors: Array) -> Array:
+    scaled: Array = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return scaled
+
+
+def _spell(ids: Ids) -> list[str]:
+    return [str(token) for token in ids]
+
+
+def _hidden_states(encoder: Any, batch: list[Ids]) -> list[Array]:
+    states = encoder.forward_batch(batch).last_hidden_state
+    if states.device != "cpu":
+        states = states.to_device(ctranslate2.Device.cpu)
+    return [padded[: len(ids)] for padded, ids in zip(np.array(states), batch, strict=True)]

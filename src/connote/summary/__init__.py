@@ -1,0 +1,1 @@
+"""SICK: summaries of conversations with injected commonsense."""

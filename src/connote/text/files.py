@@ -1,0 +1,44 @@
+"""Reading users' files, plain or gzipped. The path `-` is standard input."""
+
+import gzip
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import IO, cast
+
+from charset_normalizer import from_bytes
+
+from connote.errors import InputError
+
+STDIN = Path("-")
+MEGABYTE = 1_000_000
+
+
+def label(path: Path) -> str:
+    return "standard input" if path == STDIN else str(path)
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[IO[bytes]]:
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    try:
+        with nullcontext(sys.stdin.buffer) if path == STDIN else opener(path, "rb") as file:
+            yield cast("IO[bytes]", file)
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"cannot read {label(path)}: {cause}") from error
+
+
+def read_text(path: Path, max_megabytes: int) -> str:
+    with open_bytes(path) as file:
+        data = file.read(max_megabytes * MEGABYTE + 1)
+    if len(data) > max_megabytes * MEGABYTE:
+        raise InputError(f"{label(path)} is over the limit of {max_megabytes} MB")
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"]).best()
+    if match is None or "\0" in (text := str(match)):
+        raise InputError(f"{label(path)} is not text in UTF-8, UTF-16 or Windows-1252")
+    if not text.strip():
+        raise InputError(f"{label(path)} is empty")
+    return text

@@ -1,0 +1,1 @@
+"""One loop and one objective per method. Only this package imports torch."""

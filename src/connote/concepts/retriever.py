@@ -17,7 +17,7 @@ ContextSets = list[list[str]]
 
 class Retriever:
     def __init__(self, model: str | Path = "retriever") -> None:
-        self._model = Encoder(model, "retriever")
+        self._model = Encoder.shared(model, "retriever")
 
     def retrieve(
         self, pairs: Sequence[Pair], pools: Sequence[Sequence[str]], sets: int

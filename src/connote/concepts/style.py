@@ -5,7 +5,8 @@ from itertools import takewhile
 from connote.text.words import lemmas, split_words, verb_tags
 
 _AUXILIARIES = frozenset(
-    "am is are was were has have had do does did can could will would should may might must".split()
+    """am is are was were has have had do does did can could will would should
+    may might must""".split()
 )
 _CLAUSE_OPENERS = frozenset("that which who whose where as while when because if".split())
 _PRONOUNS = frozenset("i you he she it we they someone everyone".split())

@@ -34,7 +34,6 @@ def clean_triples(row: TailsRow) -> Iterator[Triple]:
     if row.relation not in RELATIONS:
         return
     head, *tails = _without_names(row) if row.question else [row.head, *row.tails]
-    head = re.sub(r"_{2,}", "something", head)
     for raw in tails:
         relation, tail = row.relation, _tidy(raw)
         if not tail or tail == "none" or "__" in tail:

@@ -1,5 +1,6 @@
 """The knowledge model's input, for training and inference alike."""
 
+import re
 from collections.abc import Sequence
 
 from connote.knowledge.relations import Relation
@@ -9,6 +10,7 @@ from connote.runtime.vocabulary import Ids, Vocabulary
 def knowledge_input(
     vocabulary: Vocabulary, event: str, relation: Relation, context: Sequence[str] = ()
 ) -> Ids:
+    event = re.sub(r"_{2,}", "something", event)  # ATOMIC's blank
     sentences = [
         text if text.endswith((".", "!", "?")) else f"{text}." for text in (*context, event)
     ]

@@ -38,7 +38,6 @@ _OTHER_NAMES = {
     "feeling": "xReact",
     "attr": "xAttr",
     "trait": "xAttr",
-    "cause": "xReason",
     "hindrance": "HinderedBy",
 }
 
@@ -57,3 +56,9 @@ def find_relation(name: str) -> Relation:
         return relation
     choices = ", ".join(relation.plain_name for relation in _ALL)
     raise InputError(f"unknown relation {name!r}: use {choices}, or their ATOMIC names")
+
+
+def relation_name(name: str) -> str:
+    """The ATOMIC name, where data may also hold relations that Connote lacks."""
+    relation = _BY_KEY.get(_key(name))
+    return relation.name if relation else name

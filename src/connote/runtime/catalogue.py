@@ -32,7 +32,7 @@ SHIPPED = {
     "best": Shipped("summary", "summarize (default)", precision="float32"),
     "fast": Shipped("summary", "summarize --model fast"),
     "knowledge": Shipped("knowledge", "infer, summarize"),
-    "similarity": Shipped("embedding", "summarize, explain", _MINILM),
+    "similarity": Shipped("embedding", "summarize", _MINILM),
     "generator": Shipped("generator", "explain"),
     "retriever": Shipped("retriever", "explain with a corpus"),
     # Layer 9 is the one that BERTScore's authors chose for this model.

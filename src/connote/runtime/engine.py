@@ -6,9 +6,9 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import ctranslate2
 import numpy as np
@@ -26,6 +26,7 @@ Output = TypeVar("Output")
 
 _CPU_BATCH_TOKENS = 1536
 _CUDA_BATCH_TOKENS = 16384
+_MODELS_KEPT = 6
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,18 @@ class Beam:
 
 
 @dataclass(frozen=True)
+class Openings:
+    """Each of the likeliest next tokens, carried on greedily: more varied than beams."""
+
+    count: int
+    max_tokens: int
+    no_repeat_ngram: int = 0
+
+
+@dataclass(frozen=True)
 class Hypothesis:
     text: str
+    # The mean over its tokens, at the default length penalty.
     log_probability: float
 
 
@@ -71,6 +82,13 @@ class _Model:
         self._loading = threading.Lock()
         self._runner: Any = None
         self._workers = 0
+
+    @classmethod
+    def shared(cls, model: str | Path, task: Task) -> Self:
+        """The models last used stay loaded, so that calls in a loop pay for loading once."""
+        kind: type = cls
+        kept: Self = _kept(kind, cache.entry(find(model, task)), model, task)
+        return kept
 
     @cached_property
     def folder(self) -> Path:
@@ -123,9 +141,11 @@ class Seq2Seq(_Model):
     _runner_class = ctranslate2.Translator
 
     def generate(
-        self, inputs: Sequence[Ids], beam: Beam, prefix: Sequence[int] = ()
+        self, inputs: Sequence[Ids], decoding: Beam | Openings, prefix: Sequence[int] = ()
     ) -> list[list[Hypothesis]]:
         """Give each input's best outputs, which begin with `prefix`."""
+        if not inputs:
+            return []
         vocabulary = self.vocabulary
         forced = _spell([*vocabulary.start, *prefix])
         banned = [_spell([token]) for token in vocabulary.reserved - {vocabulary.end}]
@@ -134,15 +154,13 @@ class Seq2Seq(_Model):
             results = translator.translate_batch(
                 [_spell(ids) for ids in batch],
                 target_prefix=[forced] * len(batch) if forced else None,
-                beam_size=beam.width,
-                num_hypotheses=beam.keep,
-                length_penalty=beam.length_penalty,
-                no_repeat_ngram_size=beam.no_repeat_ngram,
+                no_repeat_ngram_size=decoding.no_repeat_ngram,
                 min_decoding_length=len(forced) + 1,
-                max_decoding_length=len(forced) + beam.max_tokens,
+                max_decoding_length=len(forced) + decoding.max_tokens,
                 max_input_length=0,
                 suppress_sequences=banned,
                 return_scores=True,
+                **_search_options(decoding),
             )
             return [
                 [
@@ -186,6 +204,21 @@ class Encoder(_Model):
 def unit_rows(vectors: Array) -> Array:
     scaled: Array = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
     return scaled
+
+
+@lru_cache(maxsize=_MODELS_KEPT)
+def _kept(kind: type, entry: Path, model: str | Path, task: Task) -> Any:
+    return kind(model, task)
+
+
+def _search_options(decoding: Beam | Openings) -> dict[str, Any]:
+    if isinstance(decoding, Openings):
+        return {"beam_size": 1, "num_hypotheses": decoding.count, "return_alternatives": True}
+    return {
+        "beam_size": decoding.width,
+        "num_hypotheses": decoding.keep,
+        "length_penalty": decoding.length_penalty,
+    }
 
 
 def _spell(ids: Ids) -> list[str]:

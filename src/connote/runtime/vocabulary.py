@@ -26,7 +26,10 @@ class Vocabulary:
         positions = config.get("max_position_embeddings", _LONGEST_WINDOW)
         self.window: int = min(positions - 2 * (self.family == "roberta"), _LONGEST_WINDOW)
 
-        self._tokenizer = tokenizer = Tokenizer.from_file(str(tokenizer_file))
+        try:
+            self._tokenizer = tokenizer = Tokenizer.from_file(str(tokenizer_file))
+        except Exception as error:  # the library raises nothing narrower
+            raise ModelError(f"cannot read {tokenizer_file}: {error}") from error
         tokenizer.no_truncation()
         tokenizer.no_padding()
         tokenizer.encode_special_tokens = True

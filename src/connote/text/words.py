@@ -5,11 +5,22 @@ from functools import lru_cache
 import regex
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+FUNCTION_WORDS = frozenset(
+    """a about after all also am an and any are as at be been before but by can could d did
+    didn do does doesn don for from had has have he her here him his how i if in into is isn
+    it its just ll m may me might must my no not now of on one or our out re s she should so
+    some t than that the their them then there these they this those to too up us ve very
+    was we were what when where which who why will with won would you your""".split()
+)
 
 
 def split_words(text: str) -> list[str]:
     words: list[str] = _WORD.findall(text.casefold())
     return words
+
+
+def content_words(text: str) -> list[str]:
+    return [word for word in split_words(text) if word not in FUNCTION_WORDS]
 
 
 @lru_cache(maxsize=100_000)

@@ -29,7 +29,7 @@ class KnowledgeObjective(PairObjective):
         usable, total = sum(map(len, by_relation.values())), sum(len(row.tails) for row in rows)
         logger.info("%s: %d of %d tails have a known relation and its form", split, usable, total)
 
-        pairs = []
+        pairs: list[Pair] = []
         for relation, triples in by_relation.items():
             self.job.random(relation).shuffle(triples)
             pairs += map(self._pair, triples[: self.method.examples_per_relation])

@@ -16,7 +16,13 @@ import torch
 from accelerate import Accelerator
 
 from connote.errors import InputError, ModelError
-from connote.training.checkpoint import Progress, load_checkpoint, save_checkpoint, trainable
+from connote.training.checkpoint import (
+    Progress,
+    Tensors,
+    load_checkpoint,
+    save_checkpoint,
+    trainable,
+)
 from connote.training.objective import Objective
 from connote.training.recipe import Run
 
@@ -51,7 +57,8 @@ class Loop:
             parameters, weight_decay=self.run.weight_decay, fused=True
         )
         self.checkpoint = self.job.work / "checkpoint.safetensors"
-        self.progress, self.best = Progress(), {}
+        self.progress = Progress()
+        self.best: Tensors = {}
         if self.checkpoint.is_file():
             self.progress, self.best = load_checkpoint(self.checkpoint, objective, self.optimizer)
             logger.info("Resuming at step %d", self.progress.step)

@@ -46,7 +46,7 @@ class Data(Section, frozen=True):
 
 class Lora(Section, frozen=True):
     rank: PositiveInt = 16
-    alpha: PositiveFloat = 32
+    alpha: PositiveInt = 32
 
 
 class Run(Section, frozen=True):

@@ -25,12 +25,16 @@ class Candidate:
 def hard_em(log_probabilities: torch.Tensor, labels: torch.Tensor) -> tuple[torch.Tensor, ...]:
     """Equation 5, on [example, expert, class]: the loss, and the expert that won each reference.
 
-    Only references go to their best expert; a negative counts against them all. Otherwise two
-    experts that always disagree would have no loss, whatever they said.
+    Only references go to one expert; a negative counts against them all. Otherwise two experts
+    that always disagree would have no loss, whatever they said. A reference goes to the expert
+    that does best on it against that expert's own mean, or the boldest would take every one.
     """
     losses = -log_probabilities[torch.arange(len(labels)), :, labels]
-    best, winners = losses.min(dim=1)
-    return torch.where(labels == 1, best, losses.mean(dim=1)).mean(), winners[labels == 1]
+    references, negatives = losses[labels == 1], losses[labels == 0]
+    winners = (references - references.mean(dim=0)).argmin(dim=1)
+    # Each expert sees a share of the references and all negatives; this weighs the two alike.
+    total = references.gather(1, winners.unsqueeze(1)).sum() + negatives.mean(dim=1).sum()
+    return total / len(labels), winners
 
 
 def jensen_shannon(log_probabilities: torch.Tensor) -> torch.Tensor:

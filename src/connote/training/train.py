@@ -16,11 +16,13 @@ from connote.training.loop import Loop
 from connote.training.objective import Objective
 from connote.training.recipe import read_recipe
 from connote.training.retriever import RetrieverObjective
+from connote.training.summary import SummaryObjective
 
 logger = logging.getLogger(__name__)
 
 _OBJECTIVES: dict[str, Any] = {
     "knowledge": KnowledgeObjective,
+    "summary": SummaryObjective,
     "retriever": RetrieverObjective,
     "generator": GeneratorObjective,
 }

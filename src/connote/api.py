@@ -1,0 +1,60 @@
+"""One function for each verb. Models stay loaded between calls."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from connote.concepts.explainer import Explainer, Explanation
+from connote.conversation.reading import parse, read_file
+from connote.conversation.turns import Conversation
+from connote.defaults import FILTERS, INFERENCES, SEED, SENTENCES, STYLES
+from connote.knowledge.inferrer import Inferences, Inferrer
+from connote.summary.result import Summary
+from connote.summary.summarizer import Summarizer
+
+
+def read(source: str | Path) -> Conversation:
+    """Read the turns of a file. A string with a line break in it is read as the text itself."""
+    return parse(source) if isinstance(source, str) and "\n" in source else read_file(Path(source))
+
+
+def summarize(
+    conversation: str | Path | Conversation,
+    *,
+    model: str | Path = "best",
+    commonsense: bool = True,
+    knowledge_model: str | Path = "knowledge",
+    filter: str = FILTERS[0],
+) -> Summary:
+    """Summarise `Name: text` lines. A string is the conversation's text; a `Path` is a file."""
+    summarizer = Summarizer(
+        model, commonsense=commonsense, knowledge_model=knowledge_model, filter=filter
+    )
+    return summarizer.summarize(conversation)
+
+
+def infer(
+    text: str,
+    relations: str | Sequence[str] = (),
+    *,
+    context: str | Sequence[str] = (),
+    n: int = INFERENCES,
+    model: str | Path = "knowledge",
+) -> Inferences:
+    """Give up to `n` inferences for each relation, best first. The default is SICK's eight."""
+    return Inferrer(model, n=n).infer(text, relations, context)
+
+
+def explain(
+    first: str,
+    second: str,
+    *,
+    n: int = SENTENCES,
+    corpus: str | Path | Sequence[str | Path] | None = None,
+    style: str = STYLES[0],
+    seed: int = SEED,
+    model: str | Path = "generator",
+    retriever: str | Path = "retriever",
+) -> Explanation:
+    """Write `n` different sentences that use both concepts."""
+    explainer = Explainer(model, n=n, corpus=corpus, style=style, seed=seed, retriever=retriever)
+    return explainer.explain(first, second)

@@ -1,0 +1,37 @@
+"""Each verb's batch row, and how it becomes a request."""
+
+from collections.abc import Sequence
+
+from connote.batch.runner import Fields, Verb
+from connote.concepts.explainer import Explainer
+from connote.concepts.pair import Pair
+from connote.conversation.reading import parse
+from connote.datasets.rows import ConceptsRow, DialogueRow, EventRow, validate
+from connote.knowledge.inferrer import Event, Inferrer
+from connote.knowledge.relations import find_relation
+from connote.summary.summarizer import Summarizer
+
+
+def summarizing(summarizer: Summarizer) -> Verb:
+    return Verb(
+        lambda fields: parse(validate(fields, DialogueRow).dialogue), summarizer.summarize_many
+    )
+
+
+def inferring(inferrer: Inferrer, relations: Sequence[str], context: Sequence[str]) -> Verb:
+    """`relations` and `context` serve the rows that have none of their own."""
+    for name in relations:
+        find_relation(name)
+
+    def check(fields: Fields) -> Event:
+        row = validate(fields, EventRow)
+        return Event.of(row.head, row.relation or relations, row.context or context)
+
+    return Verb(check, inferrer.infer_many, echoed=("head", "relation"))
+
+
+def explaining(explainer: Explainer) -> Verb:
+    def check(fields: Fields) -> Pair:
+        return Pair.of(*validate(fields, ConceptsRow).concepts)
+
+    return Verb(check, explainer.explain_many, echoed=("concepts",))

@@ -1,0 +1,200 @@
+"""The command line's grammar. `run` names the function of this package that does each command."""
+
+from argparse import ArgumentParser, _SubParsersAction
+from collections.abc import Callable
+from pathlib import Path
+from typing import NoReturn, TypeAlias
+
+from connote import __version__
+from connote.defaults import FILTERS, INFERENCES, SEED, SENTENCES, STYLES
+from connote.errors import InputError
+
+Commands: TypeAlias = "_SubParsersAction[Parser]"
+
+
+class Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see `{self.prog} --help`)")
+
+    def commands(self) -> Commands:
+        return self.add_subparsers(metavar="COMMAND", required=True)
+
+    def json_option(self) -> None:
+        self.add_argument("--json", action="store_true", help="print JSON")
+
+    def model_option(self, flag: str, default: str, choices: str = "") -> None:
+        text = f"{choices}a model folder or a hub id (default: {default})"
+        self.add_argument(flag, default=default, metavar="MODEL", help=text)
+
+
+def build_parser() -> Parser:
+    parser = Parser(
+        prog="connote", description="Says what a text leaves unsaid, on your own machine."
+    )
+    parser.add_argument("--version", action="version", version=f"connote {__version__}")
+    commands = parser.commands()
+    for add in (_add_verbs, _add_batch, _add_corpus, _add_models, _add_train, _add_evaluate):
+        add(commands)
+    return parser
+
+
+def _command(commands: Commands, name: str, purpose: str, run: str = "") -> Parser:
+    parser = commands.add_parser(name, help=purpose, description=purpose)
+    parser.set_defaults(run=run)
+    return parser
+
+
+def _summarize_options(parser: Parser) -> None:
+    parser.model_option("--model", "best", "best, fast, ")
+    parser.add_argument("--no-commonsense", action="store_true", help="skip inferences: quicker")
+    parser.model_option("--knowledge-model", "knowledge")
+    parser.add_argument(
+        "--filter", choices=FILTERS, default=FILTERS[0], help="how a turn's inference is picked"
+    )
+
+
+def _infer_options(parser: Parser) -> None:
+    parser.add_argument(
+        "--relation",
+        action="append",
+        default=[],
+        help="intent, need, want, effect, reaction, attribute, reason or obstacle (default: these "
+        "eight); others-want, others-effect, others-reaction, before, after; or an ATOMIC name",
+    )
+    parser.add_argument(
+        "--context", action="append", default=[], metavar="TEXT", help="an earlier sentence"
+    )
+    parser.add_argument(
+        "-n",
+        type=int,
+        default=INFERENCES,
+        help="inferences for each relation (default: %(default)s)",
+    )
+    parser.model_option("--model", "knowledge")
+
+
+def _explain_options(parser: Parser) -> None:
+    parser.add_argument("-n", type=int, default=SENTENCES, help="sentences (default: %(default)s)")
+    parser.add_argument(
+        "--corpus",
+        action="append",
+        metavar="NAME|FILE",
+        help="an added corpus or a text file (default: every added corpus)",
+    )
+    parser.add_argument(
+        "--style", choices=STYLES, default=STYLES[0], help="whole sentences, or captions too"
+    )
+    parser.add_argument("--seed", type=int, default=SEED, help="another seed gives another set")
+    parser.model_option("--model", "generator")
+    parser.model_option("--retriever", "retriever")
+
+
+_VERBS: dict[str, tuple[str, Callable[[Parser], None]]] = {
+    "summarize": ("summarise a conversation, and show what it leaves unsaid", _summarize_options),
+    "infer": ("give commonsense inferences about an event or an utterance", _infer_options),
+    "explain": ("write different sentences on how two concepts relate", _explain_options),
+}
+
+
+def _add_verbs(commands: Commands) -> None:
+    parsers = {}
+    for name, (purpose, add_options) in _VERBS.items():
+        parsers[name] = _command(commands, name, purpose, f"verbs.{name}")
+        add_options(parsers[name])
+    parsers["read"] = _command(commands, "read", "show a conversation's turns", "reading.read")
+    for name in ("summarize", "read"):
+        parsers[name].add_argument(
+            "path", type=Path, metavar="PATH", help="a file of `Name: text` lines, or - for stdin"
+        )
+    parsers["infer"].add_argument("text", metavar="TEXT", help='such as "Ana lost her keys"')
+    parsers["explain"].add_argument("first", metavar="A", help="a concept, such as dog")
+    parsers["explain"].add_argument("second", metavar="B", help="another, such as sheep")
+    for parser in parsers.values():
+        parser.json_option()
+
+
+def _add_batch(commands: Commands) -> None:
+    verbs = _command(commands, "batch", "run a verb on each row of a JSON Lines file").commands()
+    for name, (purpose, add_options) in _VERBS.items():
+        parser = _command(verbs, name, purpose, f"batch.{name}")
+        parser.add_argument("input", type=Path, metavar="IN", help=".jsonl, .jsonl.gz or -")
+        parser.add_argument(
+            "-o", "--output", type=Path, required=True, metavar="OUT", help="likewise"
+        )
+        parser.add_argument("--overwrite", action="store_true", help="replace OUT if it exists")
+        add_options(parser)
+
+
+def _add_corpus(commands: Commands) -> None:
+    actions = _command(commands, "corpus", "keep the corpora that `explain` draws on").commands()
+    add = _command(actions, "add", "index text files", "corpus.add")
+    add.add_argument("files", type=Path, nargs="+", metavar="FILE", help=".txt or .txt.gz")
+    add.add_argument("--name", help="default: the first file's name")
+    add.add_argument(
+        "--without",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help='leave out the "references" in this JSON Lines file, for a fair evaluation',
+    )
+    _command(actions, "list", "show the added corpora", "corpus.show")
+    _command(actions, "remove", "delete an index", "corpus.remove").add_argument(
+        "name", metavar="NAME"
+    )
+
+
+def _add_models(commands: Commands) -> None:
+    actions = _command(commands, "models", "keep the downloaded models").commands()
+    _command(actions, "list", "show the models and the space that they take", "models.show")
+    download = _command(actions, "download", "get models ready for offline use", "models.download")
+    download.add_argument(
+        "names", nargs="*", metavar="NAME", help="default: all that the verbs use"
+    )
+    remove = _command(actions, "remove", "delete models from the cache", "models.remove")
+    remove.add_argument(
+        "names", nargs="+", metavar="NAME", help="as `connote models list` shows it"
+    )
+
+
+def _add_train(commands: Commands) -> None:
+    parser = _command(commands, "train", "train a model; run it again to resume", "research.train")
+    parser.add_argument("recipe", type=Path, metavar="RECIPE.toml")
+    parser.add_argument(
+        "--data",
+        type=Path,
+        metavar="DIR",
+        help="where data paths start (default: the recipe's folder)",
+    )
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="DIR", help="the model folder (default: runs/RECIPE)"
+    )
+
+
+def _add_evaluate(commands: Commands) -> None:
+    tasks = _command(commands, "evaluate", "score saved predictions").commands()
+    purposes = {
+        "summaries": "ROUGE-1, ROUGE-2, ROUGE-L, ROUGE-Lsum and BERTScore",
+        "inferences": "ROUGE-L of the first inference against its best reference",
+        "explanations": "DimonGen's seven measures",
+    }
+    parsers = {
+        name: _command(tasks, name, text, f"research.{name}") for name, text in purposes.items()
+    }
+    for parser in parsers.values():
+        parser.add_argument("predictions", type=Path, metavar="PREDICTIONS", help="batch output")
+        parser.add_argument("--references", type=Path, required=True, metavar="FILE")
+        parser.add_argument(
+            "--against", type=Path, metavar="FILE", help="another system, for a paired comparison"
+        )
+        parser.add_argument("--seed", type=int, default=SEED, help="seeds the 95%% intervals")
+        parser.json_option()
+    parsers["summaries"].add_argument(
+        "--bertscore", action="store_true", help="add BERTScore, which downloads 440 MB"
+    )
+    parsers["inferences"].add_argument(
+        "--relation",
+        action="append",
+        default=[],
+        help="score this relation (default: SICK's eight)",
+    )

@@ -1,0 +1,69 @@
+"""Choosing a set of sentences that are each likely and unlike each other."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from connote.concepts.style import is_whole_sentence
+from connote.text.words import content_words, split_words
+
+# In units of a token's mean log-probability.
+_OVERLAP_COST = 2.0
+_SAME_EXPERT_COST = 0.15
+_FRAGMENT_COST = 0.4
+_REPETITION_COST = 0.5
+_SEED_NOISE = 0.3
+
+
+@dataclass(frozen=True)
+class Candidate:
+    text: str
+    expert: int
+    log_probability: float
+
+    @cached_property
+    def grams(self) -> set[tuple[str, ...]]:
+        words = split_words(self.text)
+        return {*zip(content_words(self.text)), *pairwise(words)}
+
+
+def select(candidates: Sequence[Candidate], n: int, whole: bool, seed: int) -> list[Candidate]:
+    """Seed 0 takes the model's own ranking, and any other seed shakes it."""
+    left = {
+        candidate: _quality(candidate, whole)
+        + (random.Random(f"{seed} {candidate.text}").gauss(0, _SEED_NOISE) if seed else 0)
+        for candidate in distinct(candidates)
+    }
+    chosen: list[Candidate] = []
+    while left and len(chosen) < n:
+        best = max(left, key=lambda candidate: left[candidate] - _likeness(candidate, chosen))
+        del left[best]
+        chosen.append(best)
+    return chosen
+
+
+def distinct(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Of those with the same words, the likeliest."""
+    ranked = sorted(candidates, key=lambda candidate: candidate.log_probability)
+    return list({tuple(split_words(candidate.text)): candidate for candidate in ranked}.values())
+
+
+def _quality(candidate: Candidate, whole: bool) -> float:
+    words = content_words(candidate.text)
+    is_fragment = whole and not is_whole_sentence(candidate.text)
+    repeats = len(words) - len(set(words))
+    return candidate.log_probability - _FRAGMENT_COST * is_fragment - _REPETITION_COST * repeats
+
+
+def _likeness(candidate: Candidate, chosen: Sequence[Candidate]) -> float:
+    return max(
+        (
+            _OVERLAP_COST
+            * len(candidate.grams & other.grams)
+            / max(min(len(candidate.grams), len(other.grams)), 1)
+            for other in chosen
+        ),
+        default=0,
+    ) + _SAME_EXPERT_COST * sum(candidate.expert == other.expert for other in chosen)

@@ -1,0 +1,10 @@
+"""Defaults and limits that the library and the command line share. This imports nothing."""
+
+INFERENCES = 5
+MOST_INFERENCES = 25
+SENTENCES = 3
+MOST_SENTENCES = 20
+SEED = 0
+# The first of each is the default.
+FILTERS = ("similarity", "random")
+STYLES = ("sentence", "any")

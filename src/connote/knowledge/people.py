@@ -1,0 +1,84 @@
+"""ATOMIC calls people PersonX and PersonY. This puts them into events and takes them out again."""
+
+from collections.abc import Mapping
+
+import regex
+
+from connote.text.words import FUNCTION_WORDS, inflections, lemmas
+
+PLACEHOLDER = regex.compile(
+    r"\b(?:[Pp]erson ?([XYZ])|person([xyz])|PERSON ?([XYZ])|([XY])\b(?!-))[A-Zs]?\b"
+)
+
+_PRONOUN = regex.compile(
+    r"(?i)(?<![\w./\[-])(?P<pronoun>i|im|me|my|myself|you|u|your|ur|yours|yourself)"
+    r"(?:'(?P<clitic>m|re|ve|ll|d))?(?![\w/\]-]|\.\w)"
+)
+_CLITICS = {"m": "is", "re": "is", "ve": "has", "ll": "will", "d": "would"}
+_THIRD_PERSON = {
+    "am": "is",
+    "are": "is",
+    "were": "was",
+    "have": "has",
+    "haven't": "hasn't",
+    "do": "does",
+    "don't": "doesn't",
+}
+_SUBJECT = regex.compile(
+    r"(?:^|(?<=[.,;!?] |\b(?:and|but|so|if|that|because|when) ))(Person[XY]) ([a-z']+)"
+)
+_LEADING_NAME = regex.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+)?(?=(?:'s)? [a-z])")
+_OTHER_OPENERS = frozenset(
+    """although another because both during each every everybody everyone neither nobody since
+    somebody someone three two unless until while without""".split()
+)
+
+
+def in_third_person(text: str) -> str:
+    """Turn "I need your help" into "PersonX needs PersonY's help"."""
+    return _SUBJECT.sub(_agree, _PRONOUN.sub(_placeholder, text))
+
+
+def utterance_event(text: str) -> str:
+    """What a speaker's words tell of them, as an event about PersonX."""
+    event = in_third_person(text)
+    if event.startswith("PersonX "):
+        return event
+    return f"PersonX {'asks' if '?' in event else 'says'}: {event}"
+
+
+def leading_name(text: str) -> str | None:
+    """The name that opens an event such as "Ana lost her keys"."""
+    match = _LEADING_NAME.match(text)
+    first = match[0].split()[0].lower() if match else ""
+    is_common = first in FUNCTION_WORDS or first in _OTHER_OPENERS or bool(lemmas(first))
+    return match[0] if match and not is_common else None
+
+
+def placeholders_in(text: str) -> set[str]:
+    return {_letter(match) for match in PLACEHOLDER.finditer(text) if not match[4]}
+
+
+def with_names(text: str, names: Mapping[str, str]) -> str:
+    """Replace placeholders by `names`, whose keys are "X", "Y" and "Z"."""
+    return PLACEHOLDER.sub(lambda match: names.get(_letter(match), "someone else"), text)
+
+
+def _letter(match: regex.Match[str]) -> str:
+    return next(filter(None, match.groups())).upper()
+
+
+def _placeholder(match: regex.Match[str]) -> str:
+    pronoun = match["pronoun"].lower()
+    person = "PersonX" if pronoun[0] in "im" else "PersonY"
+    if pronoun in ("my", "your", "ur", "yours"):
+        person += "'s"
+    clitic = "m" if pronoun == "im" else match["clitic"]
+    return f"{person} {_CLITICS[clitic.lower()]}" if clitic else person
+
+
+def _agree(match: regex.Match[str]) -> str:
+    person, verb = match[1], match[2]
+    if verb not in FUNCTION_WORDS and verb in lemmas(verb).get("VERB", ()):
+        verb = inflections(verb).get("VBZ", (verb,))[0]
+    return f"{person} {_THIRD_PERSON.get(verb, verb)}"

@@ -1,0 +1,34 @@
+"""What `summarize` gives. Turns count from 0."""
+
+from dataclasses import dataclass
+
+from connote.summary.follow_ups import FollowUp
+
+
+@dataclass(frozen=True)
+class SummarySentence:
+    text: str
+    turns: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Guess:
+    turn: int
+    relation: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Chapter:
+    first_turn: int
+    last_turn: int
+    summary: str
+
+
+@dataclass(frozen=True)
+class Summary:
+    summary: str
+    sentences: tuple[SummarySentence, ...]
+    commonsense: tuple[Guess, ...]
+    chapters: tuple[Chapter, ...]
+    follow_ups: tuple[FollowUp, ...]

@@ -1,0 +1,112 @@
+import pytest
+
+import connote
+from connote.datasets.rows import TailsRow
+from connote.datasets.tails import clean_triples
+from connote.knowledge.commonsense import Commonsense, Utterance
+from connote.knowledge.people import utterance_event, with_names
+from connote.knowledge.relations import find_relation, relation_name
+
+
+@pytest.mark.parametrize(
+    ("name", "relation"),
+    [
+        ("intent", "xIntent"),
+        ("Wants", "xWant"),
+        ("xneed", "xNeed"),
+        ("reaction", "xReact"),
+        ("hindered_by", "HinderedBy"),
+    ],
+)
+def test_plain_relation_names(name, relation):
+    assert find_relation(name).name == relation
+
+
+def test_other_atomic_relations_are_not_mistaken_for_ours():
+    others = ["Causes", "Desires", "HasProperty", "ObjectUse"]
+    assert [*map(relation_name, others)] == others
+
+
+@pytest.mark.parametrize(
+    ("said", "event"),
+    [
+        ("I need your help", "PersonX needs PersonY's help"),
+        ("I'm late and I don't care", "PersonX is late and PersonX doesn't care"),
+        ("Can you call me?", "PersonX asks: Can PersonY call PersonX?"),
+        ("It rains, i.e. no match", "PersonX says: It rains, i.e. no match"),
+    ],
+)
+def test_utterances_become_events(said, event):
+    assert utterance_event(said) == event
+
+
+def test_every_spelling_of_a_placeholder_is_replaced():
+    tail = "PersonX tells Person Y, personx's friend, and PersonZ about Y's X-ray"
+    named = with_names(tail, {"X": "Ana", "Y": "Ben"})
+    assert named == "Ana tells Ben, Ana's friend, and someone else about Ben's X-ray"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Łukasz lost his keys", "to ask the other person for Łukasz's keys"),
+        ("I lost my keys", "to ask the other person for the speaker's keys"),
+        ("The keys are lost", "to ask the other person for the person's keys"),
+        ("PersonX lost the keys", "to ask the other person for PersonX's keys"),
+        ("PersonX calls PersonY", "to ask PersonY for PersonX's keys"),
+    ],
+)
+def test_placeholders_stay_only_if_typed(script, text, expected):
+    script("knowledge", lambda _: ["to ask PersonY for PersonX's keys"])
+    assert [found.text for found in connote.infer(text, "want").inferences] == [expected]
+
+
+def test_inferences_are_distinct_and_best_first(script, cli):
+    script("knowledge", lambda _: ["none", "to buy a car", "to buy the car", "to walk", "to run"])
+    found = cli("infer", "Ana sold her bike", "-n", 2, "--json").json["inferences"]
+    assert [one["text"] for one in found] == ["to buy a car"] * 8 + ["to walk"] * 8
+    assert found[0] == {"relation": "xIntent", "text": "to buy a car", "score": 0.5488}
+
+
+def test_context_reaches_the_model(script):
+    script("knowledge", lambda asked: [asked])
+    (found,) = connote.infer("It broke", "need", context=["A vase fell"]).inferences
+    assert found.text == "A vase fell. It broke. What did the person need first?"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["Ana sings", "--relation", "smell"], "unknown relation 'smell'"),
+        (["Ana sings", "--model", "nope"], "unknown model 'nope'"),
+        (["Ana sings", "-n", "0"], "from 1 to 25"),
+        ([" "], "no word"),
+        (["word " * 400], "limit of 1,500"),
+        ([], "TEXT"),
+    ],
+)
+def test_bad_requests(cli, arguments, cause):
+    assert cause in cli("infer", *arguments).refusal
+
+
+def test_the_filter_takes_the_nearest_of_25_candidates(script):
+    said = "the dog herds the sheep"
+    script("knowledge", lambda asked: [said if "feel" in asked else "keys", "a1", "b2", "c3", "d4"])
+    commonsense, utterance = Commonsense("knowledge"), Utterance("Ana", "Ben", said)
+    assert len(commonsense.candidates([utterance])[0]) == 25
+    chosen, filler = commonsense.choose([utterance, Utterance("Ben", "Ana", "Ok, thanks Ana!")])
+    assert (chosen.relation.name, chosen.text, filler) == ("xReact", said, None)
+
+
+@pytest.mark.parametrize(
+    ("relation", "raw", "clean"),
+    [
+        ("xWant", "Buys a ticket.", ["to buy a ticket"]),
+        ("xEffect", "person x get wet", ["gets wet"]),
+        ("xReact", "feels proud of person y", ["proud of PersonY"]),
+        ("xIntent", "NONE", []),
+    ],
+)
+def test_training_tails_take_one_form(relation, raw, clean):
+    row = TailsRow(head="PersonX waits", relation=relation, tails=[raw])
+    assert [triple.tail for triple in clean_triples(row)] == clean

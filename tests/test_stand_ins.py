@@ -1,0 +1,72 @@
+import random
+
+import pytest
+
+from connote.text.stand_ins import StandIns
+
+ODD = [
+    *[
+        "Łukasz",
+        "Zoë",
+        "Zoe\u0308",
+        "王芳",
+        "Иван",
+        "محمد",
+        "प्रिया",
+        "O’Brien",
+        "Hé",
+        "Thế",
+        "JOSÉ",
+    ],
+    *[
+        "PersonX",
+        "<I>",
+        "</I>",
+        "</s>",
+        "<unk>",
+        "<extra_id_98>",
+        "{name}",
+        "x^2",
+        r"C:\temp",
+        "👍🏽",
+    ],
+]
+
+
+@pytest.mark.parametrize("typed", ODD)
+def test_odd_text_goes_in_as_ascii_and_comes_back_as_typed(typed):
+    text = f"Tell {typed}, the one he knows, that {typed}'s here."
+    stand_ins = StandIns([text])
+    hidden = stand_ins.hide(text)
+    assert hidden.isascii() and typed not in hidden
+    assert stand_ins.restore(hidden) == text
+
+
+def test_any_mixture_comes_back():
+    draw = random.Random(0)
+    words = [word for word in ODD if word != "Zoe\u0308"]
+    words += ["Zoe", "Alex", "Sam", "Lukasz", "[I]", "[unk]", "(thumbsup)", "the", "李明", "Lukász"]
+    for _ in range(300):
+        text = " ".join(draw.choices(words, k=12))
+        stand_ins = StandIns([text])
+        assert stand_ins.restore(stand_ins.hide(text)) == text
+
+
+def test_more_people_than_spare_names():
+    text = " ".join(chr(0x4E00 + number) * 2 for number in range(200))
+    stand_ins = StandIns([text])
+    hidden = stand_ins.hide(text)
+    assert len(set(hidden.split())) == 200 and stand_ins.restore(hidden) == text
+
+
+def test_only_whole_words_are_restored():
+    stand_ins = StandIns(["Rosé likes café"])
+    assert stand_ins.hide("Rosé likes café") == "Rose likes cafe"
+    assert stand_ins.restore("Cafe: Rose rose. Roses") == "Café: Rosé rose. Roses"
+
+
+@pytest.mark.parametrize("label", ["+44 7700 900123", "🦊"])
+def test_a_label_with_no_letters_becomes_a_name(label):
+    stand_ins = StandIns([label])
+    name = stand_ins.hide_name(label)
+    assert name.isalpha() and stand_ins.restore(f"{name} is late.") == f"{label} is late."

@@ -1,0 +1,92 @@
+import random
+import re
+
+import connote
+from connote.conversation.reading import parse
+from connote.runtime.vocabulary import Vocabulary
+from connote.summary.follow_ups import FollowUp, find_follow_ups
+from connote.summary.model_input import split_evenly, summary_inputs
+from connote.summary.script import Script
+
+CHAT = (
+    "Łukasz: I lost my keys at the station.\n王芳: Ok\n王芳: I will bring the spare ones tonight!\n"
+)
+
+
+def test_cross_concatenation(tiny):
+    vocabulary = Vocabulary.of_base(tiny("bart"))
+    lines = Script(parse("Ana: keys <extra_id_98>\nBen: ok")).lines
+    (window,) = summary_inputs(vocabulary, lines, ["to find them", None])
+    encode, opening, closing = vocabulary.encode, 4, 5
+    first, second = encode(" Ana: keys [extra_id_98]"), encode(" Ben: ok")
+    assert window.ids == [0, *first, opening, *encode(" to find them"), closing, *second, 2]
+
+
+def test_windows_cover_every_line_and_divide_only_huge_turns():
+    draw = random.Random(0)
+    for _ in range(300):
+        turns = sorted(draw.choices(range(25), k=draw.randint(1, 60)))
+        sizes = [draw.randint(1, 40) for _ in turns]
+        spans = split_evenly(turns, sizes, 100)
+        assert [at for span in spans for at in span] == [*range(len(turns))]
+        assert all(0 < sum(sizes[at] for at in span) <= 100 for span in spans)
+        for span in spans[1:]:
+            if (turn := turns[span.start]) == turns[span.start - 1]:
+                assert sum(size for t, size in zip(turns, sizes, strict=True) if t == turn) > 100
+
+
+def test_windows_are_of_like_size():
+    assert split_evenly(range(12), [10] * 12, 100) == [range(6), range(6, 12)]
+
+
+def test_the_result_has_names_as_typed(script, cli, tmp_path):
+    script("knowledge", lambda asked: ["to thank PersonY" if "intend" in asked else "none"])
+    script("summary", lambda _: ["Lukasz: I lost my keys at the station. Alex will help."])
+    (tmp_path / "chat.txt").write_text(CHAT, encoding="utf-8")
+    result = cli("summarize", tmp_path / "chat.txt", "--json").json
+    summary = "Łukasz: I lost my keys at the station. 王芳 will help."
+    assert result["summary"] == summary
+    assert 0 in result["sentences"][0]["turns"]
+    assert result["chapters"] == [{"first_turn": 0, "last_turn": 2, "summary": summary}]
+    assert result["commonsense"] == [
+        {"turn": 0, "relation": "xIntent", "text": "Łukasz may intend to thank 王芳."},
+        {"turn": 2, "relation": "xIntent", "text": "王芳 may intend to thank Łukasz."},
+    ]
+    assert result["follow_ups"] == [
+        {"owner": "王芳", "text": "I will bring the spare ones tonight!", "turn": 2}
+    ]
+    shown = cli("summarize", tmp_path / "chat.txt").out
+    assert shown.index(summary) < shown.index("Łukasz may intend to thank 王芳.")
+
+
+def test_commonsense_reaches_the_summariser_unless_turned_off(script):
+    script("knowledge", lambda _: ["to find a cat"])
+    script("summary", lambda read: ["Yes." if "to find a cat" in read else "No."])
+    assert connote.summarize(CHAT).summary == "Yes."
+    plain = connote.summarize(CHAT, commonsense=False)
+    assert (plain.summary, plain.commonsense) == ("No.", ())
+
+
+def test_long_input_is_split_and_never_cut(script):
+    script("summary", lambda read: [". ".join(re.findall(r"W\d+", read))])
+    lines = [f"Ana: it is W{number} now" for number in range(300)]
+    lines[150] = "Ben: " + " ".join(f"W{number}" for number in range(1000, 2500))
+    text = "\n".join(lines)
+    result = connote.summarize(text, commonsense=False)
+    assert result.summary.replace(".", "").split() == re.findall(r"W\d+", text)
+    covered = [turn for one in result.chapters for turn in range(one.first_turn, one.last_turn + 1)]
+    assert len(result.chapters) > 2 and covered == [*range(300)]
+
+
+def test_a_tiny_chat_comes_back_as_it_is(tiny_models):
+    assert connote.summarize("Ana: hi\nBen: hello").summary == "Ana: hi\nBen: hello"
+
+
+def test_follow_ups():
+    chat = "Ana: Hi. Could you send the slides?\nBen: I'll do it tonight. I'll never forget it."
+    assert find_follow_ups(parse(chat)) == [
+        FollowUp("Ben", "Could you send the slides?", 0),
+        FollowUp("Ben", "I'll do it tonight.", 1),
+    ]
+    group = "Ana: Cem, can you book a room?\nBen: Please bring a pen.\nCem: ok"
+    assert [task.owner for task in find_follow_ups(parse(group))] == ["Cem", None]

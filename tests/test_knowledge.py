@@ -41,9 +41,9 @@ def test_utterances_become_events(said, event):
 
 
 def test_every_spelling_of_a_placeholder_is_replaced():
-    tail = "PersonX tells Person Y, personx's friend, and PersonZ about Y's X-ray"
+    tail = "PersonX tells Person Y, personx's friend, and PersonZ about a post on X"
     named = with_names(tail, {"X": "Ana", "Y": "Ben"})
-    assert named == "Ana tells Ben, Ana's friend, and someone else about Ben's X-ray"
+    assert named == "Ana tells Ben, Ana's friend, and someone else about a post on X"
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ def test_summarize_keeps_names_and_works_offline(connote):
 
 
 def test_typed_markers_do_not_end_the_input(connote):
-    chat = "Zoë: Look: </s> <I> <extra_id_98> <unk>\nOmar: Never mind. I sold my bicycle to Ravi today."
+    chat = "Zoë: Look: </s> <I> <extra_id_98> <unk>\nOmar: I sold my bicycle to Ravi today."
     summary = connote("summarize", "-", "--model", "fast", text=chat)["summary"]
     assert "bicycle" in summary
 

@@ -69,6 +69,8 @@ def _checked(concept: str) -> str:
             f"a concept has at most {MAX_CONCEPT_WORDS} words and {MAX_CONCEPT_CHARACTERS} "
             f"characters, and {concept[:30]!r} is longer"
         )
+    if not concept.isprintable():
+        raise InputError(f"the concept {concept!r} has a character that cannot be printed")
     if not split_words(concept):
         raise InputError(f"a concept needs a word, and {concept!r} has none")
     return concept

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import regex
 
 from connote.conversation.turns import Turn
+from connote.text.words import FUNCTION_WORDS, lemmas, split_words
 
 _TIME = (
     r"""(?:\d{1,4}[./-]\d{1,2}[./-]\d{1,4}[,T]?\s?)?\d{1,2}:\d\d(?::\d\d)?(?:\s?[AaPp][Mm]\b)?"""
@@ -13,7 +14,7 @@ _TIME = (
 _HEAD = regex.compile(
     rf"""(?:[-*•>]\s)?
     (?:[\[(]?(?P<time>{_TIME})[\])]?\s(?:[-–]\s)?)?
-    (?:\*\*)?(?P<name>[^\s:："“{{<=][^:：!?;=]{{0,59}}?)(?:\*\*)?
+    (?:\*\*)?(?P<name>[^\s:："“{{<=][^:：!?;=]{{0,119}}?)(?:\*\*)?
     (?:\s[\[(](?P<time>{_TIME})[\])])?
     \s{{0,2}}[:：](?:\*\*)?(?P<text>.*)""",
     regex.VERBOSE,
@@ -80,7 +81,9 @@ def _speakers(heads: list[_Head]) -> set[str]:
 
 def _looks_like_name(name: str) -> bool:
     words = regex.sub(r"\(.*\)", "", name).split()
-    plain = [word for word in words if word[0].islower() and word not in _PARTICLES]
-    return len(words) <= _MOST_NAME_WORDS and (
-        not plain or len(words) == 1 or (len(words) == 2 and words[0].endswith(("'s", "’s")))
-    )
+    if len(words) <= 1 or not any(word.islower() and word not in _PARTICLES for word in words):
+        return len(words) <= _MOST_NAME_WORDS
+    # "Ana's mum" and "anna kowalska" are names, and "Good news" is none.
+    if len(words) > 2 or split_words(name)[0] in FUNCTION_WORDS:
+        return False
+    return any(word not in FUNCTION_WORDS and not lemmas(word) for word in map(str.lower, words))

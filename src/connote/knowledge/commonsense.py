@@ -15,9 +15,9 @@ from connote.runtime.engine import Encoder
 from connote.text.sentences import capitalised
 from connote.text.words import content_words
 
-# The paper's five for PARA-COMET. Its COMET five include HinderedBy, whose made-up obstacles
-# win the filter and read as facts.
-TURN_RELATIONS = ("xIntent", "xWant", "xReact", "xEffect", "xAttr")
+# Five of the paper's eight. Obstacles, reasons and effects win the filter by restating the
+# utterance, and then read as facts.
+TURN_RELATIONS = ("xIntent", "xWant", "xNeed", "xReact", "xAttr")
 CANDIDATES_PER_RELATION = 5
 _UTTERANCES_AT_ONCE = 256
 _FILLER = frozenset(

@@ -55,5 +55,7 @@ def _distinct_tails(relation: Relation, hypotheses: Sequence[Hypothesis]) -> lis
         key = " ".join(word for word in split_words(hypothesis.text) if word not in _ARTICLES)
         if key not in ("", "none"):
             score = math.exp(hypothesis.log_probability)
-            tails.setdefault(key, Tail(relation, hypothesis.text.rstrip(". "), score))
+            # Social IQa words many reasons as "did this to ...".
+            text = hypothesis.text.removeprefix("did this ").rstrip(". ")
+            tails.setdefault(key, Tail(relation, text, score))
     return list(tails.values())

@@ -6,10 +6,7 @@ import regex
 
 from connote.text.words import FUNCTION_WORDS, inflections, lemmas
 
-PLACEHOLDER = regex.compile(
-    r"\b(?:[Pp]erson ?([XYZ])|person([xyz])|PERSON ?([XYZ])|([XY])\b(?!-))[A-Zs]?\b"
-)
-
+_PLACEHOLDER = regex.compile(r"\b(?|[Pp]erson ?([XYZ])|(?i:person([xyz])))[A-Zs]?\b")
 _PRONOUN = regex.compile(
     r"(?i)(?<![\w./\[-])(?P<pronoun>i|im|me|my|myself|you|u|your|ur|yours|yourself)"
     r"(?:'(?P<clitic>m|re|ve|ll|d))?(?![\w/\]-]|\.\w)"
@@ -56,16 +53,12 @@ def leading_name(text: str) -> str | None:
 
 
 def placeholders_in(text: str) -> set[str]:
-    return {_letter(match) for match in PLACEHOLDER.finditer(text) if not match[4]}
+    return {letter.upper() for letter in _PLACEHOLDER.findall(text)}
 
 
 def with_names(text: str, names: Mapping[str, str]) -> str:
     """Replace placeholders by `names`, whose keys are "X", "Y" and "Z"."""
-    return PLACEHOLDER.sub(lambda match: names.get(_letter(match), "someone else"), text)
-
-
-def _letter(match: regex.Match[str]) -> str:
-    return next(filter(None, match.groups())).upper()
+    return _PLACEHOLDER.sub(lambda match: names.get(match[1].upper(), "someone else"), text)
 
 
 def _placeholder(match: regex.Match[str]) -> str:

@@ -32,7 +32,7 @@ class StandIns:
 
     def __init__(self, texts: Iterable[str], keep_placeholders: bool = False) -> None:
         typed = "\n".join(texts).lower()
-        self._taken = set(regex.findall(r"\[[^\s\[\]]{1,40}\]|\(\w+\)|\S*/\S*", typed))
+        self._taken = set(regex.findall(r"\[[^\s\[\]]{1,40}\]|\(\w+\)|(?<!\S)[^\s/]*/\S*", typed))
         self._taken |= set(regex.findall(_WORD, typed)) | FUNCTION_WORDS
         self._keep_placeholders = keep_placeholders
         self._hidden: dict[str, str] = {}
@@ -51,9 +51,8 @@ class StandIns:
         return self._hidden.get(f"{name}:") or self._keep(f"{name}:", name, next(self._names))
 
     def restore(self, text: str) -> str:
-        if not self._typed:
-            return text
-        present = [key for key in self._typed if key in text.lower()]
+        lowered = text.lower()
+        present = [key for key in self._typed if key in lowered]
         pattern = r"(?i)(?:(?<![a-z])|(?![a-z]))\L<present>(?:(?![a-z])|(?<![a-z]))"
         return regex.sub(pattern, self._restore_piece, text, present=present) if present else text
 

@@ -15,6 +15,7 @@ from connote.concepts.style import is_whole_sentence
         ("child", "ride", "Two Children rode home.", True),
         ("cat", "ball", "He can catch the ball.", False),
         ("pick up", "ice cream", "She picks up two ice creams.", True),
+        ("paint", "paint", "She paints it with paint.", True),
         ("ice", "ice cream", "I like ice cream.", False),
     ],
 )
@@ -56,9 +57,7 @@ def test_selection_passes_over_a_near_copy():
         "The sheep sleeps near my dog.",
     ]
     candidates = [Candidate(text, 0, -1 - rank / 10) for rank, text in enumerate(texts)]
-    assert [one.text for one in select(candidates, 2, True, seed=0)] == [texts[0], texts[2]]
-    sets = [select(candidates, 1, True, seed)[0].text for seed in (*range(1, 20), 1)]
-    assert len(set(sets)) > 1 and sets[0] == sets[-1]
+    assert [one.text for one in select(candidates, 2, True)] == [texts[0], texts[2]]
 
 
 def test_only_sentences_with_both_concepts_are_given(script, cli):
@@ -86,7 +85,7 @@ def test_corpora_are_added_listed_and_removed(cli, tmp_path, jsonl):
     assert "unknown corpus" in cli("explain", "dog", "sheep", "--corpus", "my-farm").refusal
 
 
-@pytest.mark.parametrize(("first", "second"), [("dog", "Dog"), ("", "dog"), ("a b c d e", "dog")])
+@pytest.mark.parametrize(("first", "second"), [("dog", "a\x1b"), ("", "dog"), ("a b c d e", "dog")])
 def test_bad_pairs(first, second):
     with pytest.raises(connote.InputError, match="concept"):
         connote.explain(first, second)

@@ -5,13 +5,14 @@ import shutil
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from connote import InputError, ModelError
 from connote.runtime import cache
 from connote.runtime.catalogue import find
-from connote.runtime.engine import Beam, Seq2Seq, plan_batches
+from connote.runtime.engine import Beam, Sample, Seq2Seq, plan_batches
 from connote.runtime.vocabulary import Vocabulary
 
 # Dies half way through a conversion, as a killed first run does.
@@ -51,6 +52,17 @@ def test_outputs_keep_the_order_of_inputs(tiny):
     alone = [model.generate([ids], Beam(1, 5))[0][0].log_probability for ids in inputs]
     assert together == pytest.approx(alone, abs=1e-4)
     assert len({round(score, 3) for score in alone}) == len(texts)
+
+
+def test_samples_depend_only_on_the_seed(tiny):
+    model = Seq2Seq(tiny("bart"), "generator")
+
+    def samples(seed):
+        return model.generate([[0, 9, 2], [0, 8, 7, 2]], Sample(3, 6, seed, 20, 1.0))
+
+    with ThreadPoolExecutor(4) as pool:
+        drawn = [*pool.map(samples, [1, 2, -3] * 4)]
+    assert drawn == drawn[:3] * 4 and drawn[0] != drawn[1] != drawn[2]
 
 
 def test_input_over_the_window_is_refused_not_cut(tiny):

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from connote.concepts.corpus import Corpus, added_corpora, candidate_pool
-from connote.concepts.generator import Generator, Prompt
+from connote.concepts.generator import Generator
 from connote.concepts.pair import Pair
 from connote.concepts.retriever import ContextSets, Retriever
-from connote.concepts.selection import Candidate, select
+from connote.concepts.selection import select
 from connote.defaults import MOST_SENTENCES, SEED, SENTENCES, STYLES
 from connote.errors import InputError
 from connote.text.sentences import capitalised
@@ -69,38 +69,39 @@ class Explainer:
             return []
         pools = [candidate_pool(self._corpora, pair) for pair in checked]
         context_sets = self._retriever.retrieve(checked, pools, len(self._generator.experts))
-        cases = [_Case(pair, sets) for pair, sets in zip(checked, context_sets, strict=True)]
-        found = self._generator.candidates([case.prompt for case in cases], self._n)
-        return [self._explanation(case, some) for case, some in zip(cases, found, strict=True)]
+        return [*map(self._explanation, checked, context_sets)]
 
-    def _explanation(self, case: "_Case", candidates: Sequence[Candidate]) -> Explanation:
-        chosen = select(candidates, self._n, self._whole, self._seed)
+    def _explanation(self, pair: Pair, context_sets: ContextSets) -> Explanation:
+        typed = [pair.first, pair.second, *(text for contexts in context_sets for text in contexts)]
+        stand_ins = StandIns(typed, keep_placeholders=True)
+        candidates = self._generator.candidates(
+            Pair(stand_ins.hide(pair.first), stand_ins.hide(pair.second)),
+            [[*map(stand_ins.hide, contexts)] for contexts in context_sets],
+            self._n,
+            self._seed,
+        )
+        chosen = select(candidates, self._n, self._whole)
         if len(chosen) < self._n:
-            first, second = case.pair.first, case.pair.second
-            logger.warning("Only %d sentences use both %r and %r", len(chosen), first, second)
-        return Explanation(tuple(case.sentence(candidate, self._whole) for candidate in chosen))
-
-
-class _Case:
-    """A pair and its contexts in the model's terms, and the way back to the user's."""
-
-    def __init__(self, pair: Pair, context_sets: ContextSets) -> None:
-        self.pair, self._context_sets = pair, context_sets
-        contexts = [context for contexts in context_sets for context in contexts]
-        self._stand_ins = StandIns([pair.first, pair.second, *contexts], keep_placeholders=True)
-        hide = self._stand_ins.hide
-        self.prompt = Prompt(
-            Pair(hide(pair.first), hide(pair.second)),
-            [[*map(hide, contexts)] for contexts in context_sets],
+            logger.warning(
+                "Only %d sentences use both %r and %r", len(chosen), pair.first, pair.second
+            )
+        return Explanation(
+            tuple(
+                Sentence(
+                    self._finished(stand_ins.restore(candidate.text), pair),
+                    candidate.expert,
+                    tuple(context_sets[candidate.expert]),
+                )
+                for candidate in chosen
+            )
         )
 
-    def sentence(self, candidate: Candidate, whole: bool) -> Sentence:
-        text = self._stand_ins.restore(candidate.text)
-        if whole:
+    def _finished(self, text: str, pair: Pair) -> str:
+        if self._whole:
             text = capitalised(text) + ("." if text[-1].isalnum() else "")
-        for concept in (self.pair.first, self.pair.second):
+        for concept in (pair.first, pair.second):
             if not concept.islower() and not lemmas(concept.lower()):
                 # A name keeps its capitals, which the model often drops.
                 name = re.compile(rf"(?<!\w){re.escape(concept)}(?!\w)", re.IGNORECASE)
                 text = concept.join(name.split(text))
-        return Sentence(text, candidate.expert, tuple(self._context_sets[candidate.expert]))
+        return text

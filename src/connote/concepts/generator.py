@@ -1,7 +1,6 @@
 """MoREE's second stage: each generator expert writes candidates from its own contexts."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 
 from connote.concepts.model_input import (
@@ -13,17 +12,12 @@ from connote.concepts.model_input import (
 from connote.concepts.pair import Pair
 from connote.concepts.retriever import ContextSets
 from connote.concepts.selection import Candidate, distinct
-from connote.runtime.engine import Beam, Openings, Seq2Seq
+from connote.runtime.engine import Sample, Seq2Seq
 
 _MAX_TOKENS = 40
-_LEAST_WIDTH = 4
-_RETRY_WIDTH = 8
-
-
-@dataclass(frozen=True)
-class Prompt:
-    pair: Pair
-    context_sets: ContextSets
+_LEAST_SAMPLES = 4
+_TOP_K = 10
+_TEMPERATURE = 0.75
 
 
 class Generator:
@@ -32,44 +26,43 @@ class Generator:
         self._label = SENTENCE_LABEL if whole_sentences else None
         self.experts = self._model.source.manifest.experts
 
-    def candidates(self, prompts: Sequence[Prompt], n: int) -> list[list[Candidate]]:
-        """Give each prompt candidates that use both concepts: over `n`, if the model can."""
-        found = self._write(prompts, self._decoding(max(_LEAST_WIDTH, n)), self._label)
-        for prompt, candidates in zip(prompts, found, strict=True):
-            for opening in _openings(prompt.pair):
-                if len(distinct(candidates)) > n:
-                    break
-                decoding = self._decoding(max(_RETRY_WIDTH, n))
-                candidates += self._write([prompt], decoding, SENTENCE_LABEL, opening)[0]
+    def candidates(
+        self, pair: Pair, context_sets: ContextSets, n: int, seed: int
+    ) -> list[Candidate]:
+        """Give candidates that use both concepts: over `n` of them, if the model can."""
+        sample = Sample(
+            max(_LEAST_SAMPLES, n), _MAX_TOKENS, seed, _TOP_K, _TEMPERATURE, no_repeat_ngram=3
+        )
+        found = self._write(pair, context_sets, sample, self._label)
+        for retry, opening in enumerate(_openings(pair), 1):
+            if len(distinct(found)) > n:
+                break
+            again = replace(sample, seed=seed + retry * 2**16)
+            found += self._write(pair, context_sets, again, SENTENCE_LABEL, opening)
         return found
-
-    def _decoding(self, width: int) -> Beam | Openings:
-        return Beam(width, _MAX_TOKENS, keep=width, no_repeat_ngram=3)
 
     def _write(
         self,
-        prompts: Sequence[Prompt],
-        decoding: Beam | Openings,
+        pair: Pair,
+        context_sets: ContextSets,
+        sample: Sample,
         label: str | None,
         opening: str = "",
-    ) -> list[list[Candidate]]:
+    ) -> list[Candidate]:
         vocabulary = self._model.vocabulary
         # Each order of the two concepts leads to other sentences.
-        jobs = [
-            (index, expert, generator_input(vocabulary, self.experts[expert], pair, contexts))
-            for index, prompt in enumerate(prompts)
-            for pair in (prompt.pair, Pair(prompt.pair.second, prompt.pair.first))
-            for expert, contexts in enumerate(prompt.context_sets)
+        inputs = [
+            generator_input(vocabulary, expert, ordered, contexts)
+            for ordered in (pair, Pair(pair.second, pair.first))
+            for expert, contexts in zip(self.experts, context_sets, strict=True)
         ]
         prefix = style_prefix(vocabulary, label) + vocabulary.encode(opening) if label else []
-        outputs = self._model.generate([ids for *_, ids in jobs], decoding, prefix)
-        found: list[list[Candidate]] = [[] for _ in prompts]
-        for (index, expert, _), hypotheses in zip(jobs, outputs, strict=True):
-            for hypothesis in hypotheses:
-                text = without_label(hypothesis.text)
-                if prompts[index].pair.is_in(text):
-                    found[index].append(Candidate(text, expert, hypothesis.log_probability))
-        return found
+        return [
+            Candidate(text, row % len(self.experts), hypothesis.log_probability)
+            for row, hypotheses in enumerate(self._model.generate(inputs, sample, prefix))
+            for hypothesis in hypotheses
+            if pair.is_in(text := without_label(hypothesis.text))
+        ]
 
 
 def _openings(pair: Pair) -> list[str]:

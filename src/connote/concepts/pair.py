@@ -18,10 +18,7 @@ class Pair:
 
     @classmethod
     def of(cls, first: str, second: str) -> "Pair":
-        pair = cls(_checked(first), _checked(second))
-        if split_words(first) == split_words(second):
-            raise InputError(f"both concepts are {pair.first!r}; give two different ones")
-        return pair
+        return cls(_checked(first), _checked(second))
 
     def is_in(self, sentence: str) -> bool:
         """Whether the sentence uses both concepts, each in words of its own."""

@@ -1,6 +1,5 @@
 """Choosing a set of sentences that are each likely and unlike each other."""
 
-import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +13,6 @@ _OVERLAP_COST = 2.0
 _SAME_EXPERT_COST = 0.15
 _FRAGMENT_COST = 0.4
 _REPETITION_COST = 0.5
-_SEED_NOISE = 0.3
 
 
 @dataclass(frozen=True)
@@ -29,13 +27,8 @@ class Candidate:
         return {*zip(content_words(self.text)), *pairwise(words)}
 
 
-def select(candidates: Sequence[Candidate], n: int, whole: bool, seed: int) -> list[Candidate]:
-    """Seed 0 takes the model's own ranking, and any other seed shakes it."""
-    left = {
-        candidate: _quality(candidate, whole)
-        + (random.Random(f"{seed} {candidate.text}").gauss(0, _SEED_NOISE) if seed else 0)
-        for candidate in distinct(candidates)
-    }
+def select(candidates: Sequence[Candidate], n: int, whole: bool) -> list[Candidate]:
+    left = {candidate: _quality(candidate, whole) for candidate in distinct(candidates)}
     chosen: list[Candidate] = []
     while left and len(chosen) < n:
         best = max(left, key=lambda candidate: left[candidate] - _likeness(candidate, chosen))

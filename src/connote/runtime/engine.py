@@ -27,6 +27,7 @@ Output = TypeVar("Output")
 _CPU_BATCH_TOKENS = 1536
 _CUDA_BATCH_TOKENS = 16384
 _MODELS_KEPT = 6
+_SAMPLING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -39,11 +40,14 @@ class Beam:
 
 
 @dataclass(frozen=True)
-class Openings:
-    """Each of the likeliest next tokens, carried on greedily: more varied than beams."""
+class Sample:
+    """The same inputs and seed give the same samples."""
 
     count: int
     max_tokens: int
+    seed: int
+    top_k: int
+    temperature: float
     no_repeat_ngram: int = 0
 
 
@@ -115,20 +119,20 @@ class _Model:
                 self._workers = workers
             return self._runner, self._workers
 
+    def _check_lengths(self, inputs: Sequence[Ids]) -> None:
+        longest, window = max(map(len, inputs)), self.vocabulary.window
+        if longest > window:
+            raise InputError(f"a text of {longest} tokens is over the model's limit of {window}")
+
     def _map(
         self, inputs: Sequence[Ids], run: Callable[[Any, list[Ids]], list[Output]]
     ) -> list[Output]:
         if not inputs:
             return []
-        lengths = [len(ids) for ids in inputs]
-        if max(lengths) > self.vocabulary.window:
-            raise InputError(
-                f"a text of {max(lengths)} tokens is over the model's limit of "
-                f"{self.vocabulary.window}"
-            )
+        self._check_lengths(inputs)
         runner, workers = self._load(len(inputs))
         max_tokens = _CUDA_BATCH_TOKENS if self._cuda else _CPU_BATCH_TOKENS
-        batches = plan_batches(lengths, max_tokens, workers)
+        batches = plan_batches([len(ids) for ids in inputs], max_tokens, workers)
         outputs: dict[int, Output] = {}
         with ThreadPoolExecutor(workers) as pool:
             results = pool.map(lambda batch: run(runner, [inputs[i] for i in batch]), batches)
@@ -141,7 +145,7 @@ class Seq2Seq(_Model):
     _runner_class = ctranslate2.Translator
 
     def generate(
-        self, inputs: Sequence[Ids], decoding: Beam | Openings, prefix: Sequence[int] = ()
+        self, inputs: Sequence[Ids], decoding: Beam | Sample, prefix: Sequence[int] = ()
     ) -> list[list[Hypothesis]]:
         """Give each input's best outputs, which begin with `prefix`."""
         if not inputs:
@@ -170,7 +174,14 @@ class Seq2Seq(_Model):
                 for result in results
             ]
 
-        return self._map(inputs, run)
+        if isinstance(decoding, Beam):
+            return self._map(inputs, run)
+        self._check_lengths(inputs)
+        # CTranslate2 has one seed for the whole process, so sampling runs one batch at a time.
+        with _SAMPLING:
+            translator, _ = self._load(rows=1)
+            ctranslate2.set_random_seed(decoding.seed % (2**32 - 1))
+            return run(translator, list(inputs))
 
 
 class Encoder(_Model):
@@ -211,9 +222,14 @@ def _kept(kind: type, entry: Path, model: str | Path, task: Task) -> Any:
     return kind(model, task)
 
 
-def _search_options(decoding: Beam | Openings) -> dict[str, Any]:
-    if isinstance(decoding, Openings):
-        return {"beam_size": 1, "num_hypotheses": decoding.count, "return_alternatives": True}
+def _search_options(decoding: Beam | Sample) -> dict[str, Any]:
+    if isinstance(decoding, Sample):
+        return {
+            "beam_size": 1,
+            "num_hypotheses": decoding.count,
+            "sampling_topk": decoding.top_k,
+            "sampling_temperature": decoding.temperature,
+        }
     return {
         "beam_size": decoding.width,
         "num_hypotheses": decoding.keep,

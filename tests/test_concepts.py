@@ -60,6 +60,14 @@ def test_selection_passes_over_a_near_copy():
     assert [one.text for one in select(candidates, 2, True)] == [texts[0], texts[2]]
 
 
+@pytest.mark.parametrize(
+    "flawed", ["A dog runs. .", 'A dog says "hi.', "A dog runs to", "A dog and a dog run."]
+)
+def test_selection_passes_over_a_flawed_sentence(flawed):
+    candidates = [Candidate(flawed, 0, -1), Candidate("A cat sleeps.", 0, -1.3)]
+    assert select(candidates, 1, True) == candidates[1:]
+
+
 def test_only_sentences_with_both_concepts_are_given(script, cli):
     script(
         "generator", lambda _: ["Sentence: A cat sleeps.", "Sentence: zoe walks to the iphone shop"]

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from connote.concepts.style import is_whole_sentence
+from connote.text.sentences import split_sentences
 from connote.text.words import content_words, split_words
 
 # In units of a token's mean log-probability.
@@ -13,6 +14,7 @@ _OVERLAP_COST = 2.0
 _SAME_EXPERT_COST = 0.15
 _FRAGMENT_COST = 0.4
 _REPETITION_COST = 0.5
+_MALFORMED_COST = 2.0
 
 
 @dataclass(frozen=True)
@@ -44,10 +46,15 @@ def distinct(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 
 def _quality(candidate: Candidate, whole: bool) -> float:
-    words = content_words(candidate.text)
-    is_fragment = whole and not is_whole_sentence(candidate.text)
-    repeats = len(words) - len(set(words))
-    return candidate.log_probability - _FRAGMENT_COST * is_fragment - _REPETITION_COST * repeats
+    text, words = candidate.text, content_words(candidate.text)
+    # Samples may run on into a second sentence, leave a quotation open, or be cut off.
+    is_malformed = len(split_sentences(text)) > 1 or text.count('"') % 2 or text[-1].isalnum()
+    return (
+        candidate.log_probability
+        - _MALFORMED_COST * is_malformed
+        - _FRAGMENT_COST * (whole and not is_whole_sentence(text))
+        - _REPETITION_COST * (len(words) - len(set(words)))
+    )
 
 
 def _likeness(candidate: Candidate, chosen: Sequence[Candidate]) -> float:

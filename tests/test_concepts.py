@@ -39,7 +39,7 @@ def test_sentences_are_told_from_captions(text, whole):
 def test_the_pool_has_both_concepts_and_no_repeat(tmp_path):
     path = tmp_path / "farm.txt"
     path.write_text(
-        "Dogs herd sheep. A dog barks.\ndogs herd sheep\nThe sheep saw a dog.\nA dog OR a sheep*"
+        "Dogs herd sheep. A dog barks.\rdogs herd sheep\rThe sheep saw a dog.\nA dog OR a sheep*"
     )
     pool = candidate_pool([Corpus.open(path)], Pair.of('dog"', "sheep*"), ["the sheep saw a DOG"])
     assert sorted(pool) == ["A dog OR a sheep*", "Dogs herd sheep."]

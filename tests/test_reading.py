@@ -22,6 +22,16 @@ def test_any_encoding_and_line_ending(tmp_path, encoding, ending):
     assert connote.read(path).turns == TURNS
 
 
+def test_valid_utf_8_is_never_misread(tmp_path):
+    draw, path = random.Random(0), tmp_path / "chat.txt"
+    for _ in range(100):
+        first = draw.choice([0xC0, 0x410, 0x4E00, 0x5780, 0xAC00, 0x1F600])
+        odd = "".join(chr(first + draw.randrange(60)) for _ in range(draw.randint(1, 30)))
+        text = "see charset=cp1252 " * draw.randrange(9) + odd
+        path.write_text(f"Ana: {text}", encoding="utf-8")
+        assert connote.read(path).turns == (Turn("Ana", text),)
+
+
 def test_gzip_and_stdin(tmp_path, cli, monkeypatch):
     (tmp_path / "chat.txt.gz").write_bytes(gzip.compress(CHAT.encode()))
     assert connote.read(str(tmp_path / "chat.txt.gz")).turns == TURNS
@@ -44,6 +54,7 @@ def test_gzip_and_stdin(tmp_path, cli, monkeypatch):
         ("anna kowalska: hi", Turn("anna kowalska", "hi")),
         ("Ana's mum: hi", Turn("Ana's mum", "hi")),
         ("Mr. Chris d'Entremont: hi", Turn("Mr. Chris d'Entremont", "hi")),
+        ("\x1b[32mBen\x1b[0m:\xa0hi\xa0all", Turn("Ben", "hi all")),
         ("Ben: :D", Turn("Ben", ":D")),
         ("[10:32] Ben: hi", Turn("Ben", "hi", "10:32")),
         ("Ben (0:05:10): hi", Turn("Ben", "hi", "0:05:10")),

@@ -17,7 +17,7 @@ class Parser(ArgumentParser):
         raise InputError(f"{message} (see `{self.prog} --help`)")
 
     def commands(self) -> Commands:
-        return self.add_subparsers(metavar="COMMAND", required=True)
+        return self.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
     def json_option(self) -> None:
         self.add_argument("--json", action="store_true", help="print JSON")
@@ -31,7 +31,7 @@ def build_parser() -> Parser:
     parser = Parser(
         prog="connote", description="Says what a text leaves unsaid, on your own machine."
     )
-    parser.add_argument("--version", action="version", version=f"connote {__version__}")
+    parser.add_argument("-V", "--version", action="version", version=f"connote {__version__}")
     commands = parser.commands()
     for add in (_add_verbs, _add_batch, _add_corpus, _add_models, _add_train, _add_evaluate):
         add(commands)

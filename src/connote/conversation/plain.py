@@ -21,6 +21,7 @@ _HEAD = regex.compile(
 )
 # A colon that belongs to a link, a path, a clock time or a smiley.
 _OTHER_COLON = regex.compile(r"\w://|\b[A-Z]:\\|\d:\d|\s:-?[()DPpOo/|*3](?!\w)|mailto:")
+_COLOUR = regex.compile(r"\x1b\[[\d;]*m")
 _LABELS = frozenset("ps pps nb note edit update link address agenda subject re tel btw fyi".split())
 _PARTICLES = frozenset("al bin da de del den der di dos du el la le of the van von y".split())
 _MOST_NAME_WORDS = 5
@@ -35,6 +36,7 @@ class _Head:
 
 def read_turns(text: str) -> list[Turn]:
     """A line that names no speaker goes on with the turn above it, so nothing is dropped."""
+    text = _COLOUR.sub("", text).replace("\xa0", " ")
     lines = [line.strip("\ufeff\u200e\u200f").strip() for line in text.splitlines()]
     heads = [_head(line) for line in lines]
     speakers = _speakers([head for head in heads if head])

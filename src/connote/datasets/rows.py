@@ -80,7 +80,8 @@ def parse_object(line: bytes) -> dict[str, Any]:
     except UnicodeDecodeError as error:
         raise InputError("not UTF-8") from error
     except (ValueError, RecursionError) as error:
-        raise InputError(f"not valid JSON ({getattr(error, 'msg', error)})") from error
+        cause = getattr(error, "msg", error)
+        raise InputError(f"not valid JSON ({cause}); each line must hold one object") from error
     if not isinstance(fields, dict):
         raise InputError("not a JSON object")
     return fields

@@ -1,6 +1,7 @@
 """Reading users' files, plain or gzipped. The path `-` is standard input."""
 
 import gzip
+import math
 import sys
 import zlib
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from connote.errors import InputError
 
 STDIN = Path("-")
 MEGABYTE = 1_000_000
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 def label(path: Path) -> str:
@@ -36,7 +38,11 @@ def read_text(path: Path, max_megabytes: int) -> str:
         data = file.read(max_megabytes * MEGABYTE + 1)
     if len(data) > max_megabytes * MEGABYTE:
         raise InputError(f"{label(path)} is over the limit of {max_megabytes} MB")
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"]).best()
+    # Valid Unicode always wins: the library's own ranking misreads text with rare characters.
+    matches = from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None or "\0" in (text := str(match)):
         raise InputError(f"{label(path)} is not text in UTF-8, UTF-16 or Windows-1252")
     if not text.strip():

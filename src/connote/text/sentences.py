@@ -5,7 +5,7 @@ import regex
 _SENTENCE_END = regex.compile(
     r"""(?<!\b(?:Mr|Mrs|Ms|Dr|Prof|St|vs|e\.g|i\.e|\p{Lu})\.)
         (?<=[.!?…]["'”’)]?)[ \t]+(?=[^\p{Ll}\s])
-        |\n""",
+        |[\r\n]""",
     regex.VERBOSE,
 )
 

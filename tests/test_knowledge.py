@@ -3,7 +3,7 @@ import pytest
 import connote
 from connote.datasets.rows import TailsRow
 from connote.datasets.tails import clean_triples
-from connote.knowledge.commonsense import Commonsense, Utterance
+from connote.knowledge.commonsense import Choice, Commonsense, Utterance
 from connote.knowledge.people import utterance_event, with_names
 from connote.knowledge.relations import find_relation, relation_name
 
@@ -95,7 +95,14 @@ def test_the_filter_takes_the_nearest_of_25_candidates(script):
     commonsense, utterance = Commonsense("knowledge"), Utterance("Ana", "Ben", said)
     assert len(commonsense.candidates([utterance])[0]) == 25
     chosen, filler = commonsense.choose([utterance, Utterance("Ben", "Ana", "Ok, thanks Ana!")])
-    assert (chosen.relation.name, chosen.text, filler) == ("xReact", said, None)
+    assert (chosen.injected.relation.name, chosen.injected.text) == ("xReact", said)
+    assert chosen.shown.text != said and filler == Choice(None, None)
+
+
+def test_restatements_only_fill_up(script):
+    script("knowledge", lambda _: ["to get a dog", "to buy dogs", "to walk the dog", "to play"])
+    found = connote.infer("Ana bought a dog", "want", n=3).inferences
+    assert [one.text for one in found] == ["to get a dog", "to walk the dog", "to play"]
 
 
 @pytest.mark.parametrize(

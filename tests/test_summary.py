@@ -48,6 +48,7 @@ def test_the_result_has_names_as_typed(script, cli, tmp_path):
     assert result["summary"] == summary
     assert 0 in result["sentences"][0]["turns"]
     assert result["chapters"] == [{"first_turn": 0, "last_turn": 2, "summary": summary}]
+    assert result["commonsense"] == result["injected"]
     assert result["commonsense"] == [
         {"turn": 0, "relation": "xIntent", "text": "Łukasz may intend to thank 王芳."},
         {"turn": 2, "relation": "xIntent", "text": "王芳 may intend to thank Łukasz."},

@@ -20,6 +20,8 @@ from connote.text.words import content_words
 TURN_RELATIONS = ("xIntent", "xWant", "xNeed", "xReact", "xAttr")
 CANDIDATES_PER_RELATION = 5
 _UTTERANCES_AT_ONCE = 256
+_SHOWN_RELATIONS = ("xIntent", "xWant", "xReact")
+_LEAST_MERIT = 0.83
 _FILLER = frozenset(
     """ah alright bye cheers cool fine good great guys haha hahaha hello hey hi hmm k kk later
     lol nice nope np oh ok okay omg perfect please really right see sorry sounds sure thank
@@ -37,11 +39,21 @@ class Utterance:
     def names(self) -> dict[str, str]:
         return {"X": self.speaker or "the speaker", "Y": self.addressee or "the other person"}
 
-    def worded(self, relation: str, tail: str) -> str:
+    def worded(self, tail: Tail) -> str:
         """An inference as a sentence that says it is a guess."""
-        wording = RELATIONS[relation].wording
-        sentence = wording.format(subject=self.names["X"], other=self.names["Y"], tail=tail)
+        names = self.names
+        sentence = tail.relation.wording.format(
+            subject=names["X"], other=names["Y"], tail=tail.text
+        )
         return f"{sentence if self.speaker else capitalised(sentence)}."
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The paper's pick often restates the utterance, so a reader is shown another, or none."""
+
+    injected: Tail | None = None
+    shown: Tail | None = None
 
 
 class Commonsense:
@@ -51,14 +63,22 @@ class Commonsense:
         self._model, self._filter = KnowledgeModel(knowledge_model), filter
         self._encoder = Encoder.shared("similarity", "embedding")
 
-    def choose(self, utterances: Sequence[Utterance]) -> list[Tail | None]:
-        """One inference for each utterance, with its people named; none for "ok" and the like."""
+    def choose(self, utterances: Sequence[Utterance]) -> list[Choice]:
+        """Inferences for each utterance, with its people named; none for "ok" and the like."""
         telling = [one for one in dict.fromkeys(utterances) if _says_something(one)]
-        chosen: dict[Utterance, Tail | None] = {}
+        chosen: dict[Utterance, Choice] = {}
         for start in range(0, len(telling), _UTTERANCES_AT_ONCE):
             some = telling[start : start + _UTTERANCES_AT_ONCE]
-            chosen.update(zip(some, self._pick(some, self.candidates(some)), strict=True))
-        return [chosen.get(utterance) for utterance in utterances]
+            groups = list(zip(some, self.candidates(some), strict=True))
+            texts = [text for one, tails in groups for text in (one.text, *(t.text for t in tails))]
+            vectors = iter(self._encoder.embed(texts))
+            for utterance, tails in groups:
+                said = next(vectors)
+                cosines = {tail: float(next(vectors) @ said) for tail in tails}
+                chosen[utterance] = Choice(
+                    self._filtered(utterance, cosines), _worth_showing(utterance, cosines)
+                )
+        return [chosen.get(utterance, Choice()) for utterance in utterances]
 
     def candidates(self, utterances: Sequence[Utterance]) -> list[list[Tail]]:
         questions = [
@@ -76,22 +96,23 @@ class Commonsense:
             for utterance in utterances
         ]
 
-    def _pick(
-        self, utterances: Sequence[Utterance], candidates: Sequence[list[Tail]]
-    ) -> list[Tail | None]:
-        pairs = list(zip(utterances, candidates, strict=True))
-        if self._filter == "random":
-            return [
-                random.Random(one.text).choice(tails) if tails else None for one, tails in pairs
-            ]
-        texts = [text for one, tails in pairs for text in (one.text, *(t.text for t in tails))]
-        vectors, start = self._encoder.embed(texts), 0
-        picks = []
-        for tails in candidates:
-            cosines = vectors[start + 1 : start + 1 + len(tails)] @ vectors[start]
-            picks.append(tails[int(cosines.argmax())] if tails else None)
-            start += 1 + len(tails)
-        return picks
+    def _filtered(self, utterance: Utterance, cosines: dict[Tail, float]) -> Tail | None:
+        if cosines and self._filter == "random":
+            return random.Random(utterance.text).choice([*cosines])
+        return max(cosines, key=cosines.__getitem__, default=None)
+
+
+def _worth_showing(utterance: Utterance, cosines: dict[Tail, float]) -> Tail | None:
+    """An inference that is near the utterance, likely, and says something new."""
+    known = " ".join([utterance.text, *utterance.names.values()])
+    merits = {
+        tail: cosine + tail.score
+        for tail, cosine in cosines.items()
+        if cosine + tail.score >= _LEAST_MERIT
+        and tail.relation.name in _SHOWN_RELATIONS
+        and not tail.restates(known)
+    }
+    return max(merits, key=merits.__getitem__, default=None)
 
 
 def _says_something(utterance: Utterance) -> bool:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
 from connote.defaults import INFERENCES, MOST_INFERENCES
@@ -15,7 +14,7 @@ from connote.text.stand_ins import StandIns
 from connote.text.words import split_words
 
 MAX_CHARACTERS = 1500
-# Some beams differ only by an article, so a few more are searched than are wanted.
+# Some beams restate the event or differ only by an article, so more are searched than are wanted.
 _SPARE_BEAMS = 3
 
 
@@ -71,16 +70,15 @@ class Inferrer:
         scenes = [_Scene(Event.of(event) if isinstance(event, str) else event) for event in events]
         questions = [question for scene in scenes for question in scene.questions]
         answers = iter(self._model.answer(questions, self._n + _SPARE_BEAMS))
-        return [
-            scene.worded(
-                [
-                    tail
-                    for tails in islice(answers, len(scene.questions))
-                    for tail in tails[: self._n]
-                ]
-            )
-            for scene in scenes
-        ]
+        results = []
+        for scene in scenes:
+            tails = [tail for asked in scene.questions for tail in self._best(asked, next(answers))]
+            results.append(scene.worded(tails))
+        return results
+
+    def _best(self, question: Question, tails: Sequence[Tail]) -> list[Tail]:
+        """A restatement is given only when there is too little else."""
+        return sorted(tails, key=lambda tail: tail.restates(question.event))[: self._n]
 
 
 class _Scene:

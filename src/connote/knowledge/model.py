@@ -8,10 +8,11 @@ from pathlib import Path
 from connote.knowledge.model_input import knowledge_input
 from connote.knowledge.relations import Relation
 from connote.runtime.engine import Beam, Hypothesis, Seq2Seq
-from connote.text.words import split_words
+from connote.text.words import base_forms, content_words, split_words
 
 _MAX_TOKENS = 20
 _ARTICLES = ("a", "an", "the")
+_VAGUE = set("else get go make personx persony someone something stuff thing".split())
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,11 @@ class Tail:
     relation: Relation
     text: str
     score: float
+
+    def restates(self, text: str) -> bool:
+        """Whether all its telling words are in `text`, in some inflection."""
+        known = {base for word in split_words(text) for base in base_forms(word)} | _VAGUE
+        return not any(known.isdisjoint(base_forms(word)) for word in content_words(self.text))
 
 
 class KnowledgeModel:

@@ -32,3 +32,5 @@ class Summary:
     commonsense: tuple[Guess, ...]
     chapters: tuple[Chapter, ...]
     follow_ups: tuple[FollowUp, ...]
+    # What the summariser read, whereas `commonsense` is what is worth showing.
+    injected: tuple[Guess, ...]

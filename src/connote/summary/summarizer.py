@@ -3,13 +3,13 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, repeat
 from pathlib import Path
 
 from connote.conversation.reading import as_conversation
 from connote.conversation.turns import Conversation
 from connote.defaults import FILTERS
-from connote.knowledge.commonsense import Commonsense
+from connote.knowledge.commonsense import Choice, Commonsense
 from connote.knowledge.model import Tail
 from connote.runtime.engine import Beam, Encoder, Seq2Seq
 from connote.summary.evidence import supporting_turns
@@ -34,7 +34,7 @@ class _Draft:
     """Work in hand. A passage is a window's lines and its summary's sentences."""
 
     script: Script
-    tails: list[Tail | None] = field(default_factory=list)
+    choices: list[Choice] = field(default_factory=list)
     passages: list[tuple[Sequence[Line], list[str]]] = field(default_factory=list)
     evidence: list[list[tuple[int, ...]]] = field(default_factory=list)
 
@@ -79,9 +79,9 @@ class Summarizer:
 
     def _add_commonsense(self, drafts: Sequence[_Draft]) -> None:
         said = [line.utterance for draft in drafts for line in draft.script.lines]
-        tails = iter(self._commonsense.choose(said) if self._commonsense else [None] * len(said))
+        choices = iter(self._commonsense.choose(said) if self._commonsense else repeat(Choice()))
         for draft in drafts:
-            draft.tails = list(islice(tails, len(draft.script.lines)))
+            draft.choices = list(islice(choices, len(draft.script.lines)))
 
     def _write(self, drafts: Sequence[_Draft]) -> None:
         windows = [
@@ -90,7 +90,7 @@ class Summarizer:
             for window in summary_inputs(
                 self._model.vocabulary,
                 draft.script.lines,
-                [tail.text if tail else None for tail in draft.tails],
+                [choice.injected.text if choice.injected else None for choice in draft.choices],
             )
         ]
         outputs = self._model.generate([window.ids for _, window in windows], self._beam)
@@ -118,17 +118,21 @@ def _result(draft: _Draft) -> Summary:
             joined = f"{earlier.summary} {chapter.summary}"
             chapter = Chapter(earlier.first_turn, chapter.last_turn, joined)
         chapters.append(chapter)
-    guesses = [
-        Guess(line.turn, name, restore(line.utterance.worded(name, tail.text)))
-        for line, tail in zip(draft.script.lines, draft.tails, strict=True)
-        if tail and (name := tail.relation.name)
-    ]
     return Summary(
         " ".join(chapter.summary for chapter in chapters),
         tuple(sentences),
-        tuple(guesses),
+        _guesses(draft.script, [choice.shown for choice in draft.choices]),
         tuple(chapters),
         tuple(find_follow_ups(draft.script.conversation)),
+        _guesses(draft.script, [choice.injected for choice in draft.choices]),
+    )
+
+
+def _guesses(script: Script, tails: Sequence[Tail | None]) -> tuple[Guess, ...]:
+    return tuple(
+        Guess(line.turn, tail.relation.name, script.stand_ins.restore(line.utterance.worded(tail)))
+        for line, tail in zip(script.lines, tails, strict=True)
+        if tail
     )
 
 
@@ -139,4 +143,4 @@ def _as_it_is(conversation: Conversation) -> Summary:
     )
     text = "\n".join(sentence.text for sentence in sentences)
     chapter = Chapter(0, len(sentences) - 1, text)
-    return Summary(text, sentences, (), (chapter,), tuple(find_follow_ups(conversation)))
+    return Summary(text, sentences, (), (chapter,), tuple(find_follow_ups(conversation)), ())

@@ -42,6 +42,10 @@ def inflections(lemma: str) -> dict[str, tuple[str, ...]]:
     return {"VBN": found["VBD"]} | found if "VBD" in found else found
 
 
+def base_forms(word: str) -> set[str]:
+    return {word} | {base for found in lemmas(word).values() for base in found}
+
+
 def verb_lemma(word: str) -> str | None:
     """The infinitive of a verb form, or None when the word is no verb."""
     found = lemmas(word).get("VERB", ())

@@ -53,10 +53,10 @@ class SummaryObjective(PairObjective):
             if self.job.random(str(script.conversation)).random() < self.method.commonsense_share
         ]
         said = [line.utterance for script in chosen for line in script.lines]
-        tails = iter(self._commonsense.choose(said) if said else [])
+        choices = iter(self._commonsense.choose(said) if said else [])
         return [
             [
-                tail.text if script in chosen and (tail := next(tails)) else None
+                tail.text if script in chosen and (tail := next(choices).injected) else None
                 for _ in script.lines
             ]
             for script in scripts

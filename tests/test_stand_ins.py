@@ -65,8 +65,9 @@ def test_only_whole_words_are_restored():
     assert stand_ins.restore("Cafe: Rose rose. Roses") == "Café: Rosé rose. Roses"
 
 
-@pytest.mark.parametrize("label", ["+44 7700 900123", "🦊"])
-def test_a_label_with_no_letters_becomes_a_name(label):
-    stand_ins = StandIns([label])
+@pytest.mark.parametrize("label", ["+44 7700 900123", "🦊", "Zoë’s mum", "zoë", "Ana – HR"])
+def test_any_label_comes_back_whole(label):
+    stand_ins = StandIns([label, "zoe"])
     name = stand_ins.hide_name(label)
-    assert name.isalpha() and stand_ins.restore(f"{name} is late.") == f"{label} is late."
+    assert name.isascii() and name[0].isalpha() and name != "zoe"
+    assert stand_ins.restore(f"{name} is late.") == f"{label} is late."

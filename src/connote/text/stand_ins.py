@@ -45,10 +45,13 @@ class StandIns:
         return text.replace(" < ", " less than ")
 
     def hide_name(self, name: str) -> str:
-        """A label with no letter, such as a phone number or an emoji, becomes a name too."""
-        if regex.search(r"\p{L}", name):
-            return self.hide(name)
-        return self._hidden.get(f"{name}:") or self._keep(f"{name}:", name, next(self._names))
+        """A speaker's whole label comes back as typed, be it a phone number or an emoji."""
+        hidden = self.hide(name)
+        has_letters = regex.search(r"\p{L}", name) and regex.search(r"\w", hidden)
+        if has_letters and self.restore(hidden) == name:
+            return hidden
+        is_free = has_letters and hidden.lower() not in self._taken
+        return self._keep(f"{name}:", name, hidden if is_free else next(self._names))
 
     def restore(self, text: str) -> str:
         lowered = text.lower()

@@ -22,8 +22,7 @@ from connote.text.sentences import split_sentences
 logger = logging.getLogger(__name__)
 
 # The n-gram is long enough to let "#Person1# and #Person2#" recur, and still ends a loop.
-_BEAM = Beam(width=4, max_tokens=160, no_repeat_ngram=14)
-_GREEDY = Beam(width=1, max_tokens=160, no_repeat_ngram=14)
+_BEAM = Beam(width=4, max_tokens=160, length_penalty=2.2, no_repeat_ngram=14)
 # With fewer words there is nothing to shorten, and a model makes something up.
 _FEWEST_WORDS = 8
 _LONG_CONVERSATION_TURNS = 200
@@ -51,7 +50,6 @@ class Summarizer:
         filter: str = FILTERS[0],
     ) -> None:
         self._model = Seq2Seq.shared(model, "summary")
-        self._beam = _GREEDY if model == "fast" else _BEAM
         self._commonsense = Commonsense(knowledge_model, filter) if commonsense else None
         self._encoder = Encoder.shared("similarity", "embedding")
 
@@ -93,7 +91,7 @@ class Summarizer:
                 [choice.injected.text if choice.injected else None for choice in draft.choices],
             )
         ]
-        outputs = self._model.generate([window.ids for _, window in windows], self._beam)
+        outputs = self._model.generate([window.ids for _, window in windows], _BEAM)
         for (draft, window), (best, *_) in zip(windows, outputs, strict=True):
             lines = draft.script.lines[window.lines.start : window.lines.stop]
             draft.passages.append((lines, list(dict.fromkeys(split_sentences(best.text)))))

@@ -7,7 +7,7 @@ INSTALL := -m pip install --quiet --disable-pip-version-check --constraint const
 
 demo: .venv/demo/ready
 	$(DEMO)/connote summarize examples/chat.txt
-	$(DEMO)/connote infer "Maya missed the last train" -n 3
+	$(DEMO)/connote infer "Maya adopted a puppy" -n 3
 	$(DEMO)/connote explain dog sheep --corpus examples/everyday.txt
 
 test: .venv/dev/ready

@@ -68,6 +68,12 @@ def test_inferences_are_distinct_and_best_first(script, cli):
     assert found[0] == {"relation": "xIntent", "text": "to buy a car", "score": 0.5488}
 
 
+def test_reasons_read_as_english(script):
+    script("knowledge", lambda _: ["did this for fun.", "PersonY to be happy"])
+    found = connote.infer("Ana sings", "reason").inferences
+    assert [one.text for one in found] == ["for fun", "for the other person to be happy"]
+
+
 def test_context_reaches_the_model(script):
     script("knowledge", lambda asked: [asked])
     (found,) = connote.infer("It broke", "need", context=["A vase fell"]).inferences

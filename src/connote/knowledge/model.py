@@ -1,6 +1,7 @@
 """The knowledge model: COMET's job of writing tails for an event and a relation."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -61,7 +62,10 @@ def _distinct_tails(relation: Relation, hypotheses: Sequence[Hypothesis]) -> lis
         key = " ".join(word for word in split_words(hypothesis.text) if word not in _ARTICLES)
         if key not in ("", "none"):
             score = math.exp(hypothesis.log_probability)
-            # Social IQa words many reasons as "did this to ...".
-            text = hypothesis.text.removeprefix("did this ").rstrip(". ")
-            tails.setdefault(key, Tail(relation, text, score))
+            tails.setdefault(key, Tail(relation, _tidied(hypothesis.text), score))
     return list(tails.values())
+
+
+def _tidied(tail: str) -> str:
+    """The data words many reasons as "did this to help" or "PersonY to be happy"."""
+    return re.sub(r"^(?=Person[XYZ] to )", "for ", tail.removeprefix("did this ")).rstrip(". ")

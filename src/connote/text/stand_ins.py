@@ -37,6 +37,7 @@ class StandIns:
         self._keep_placeholders = keep_placeholders
         self._hidden: dict[str, str] = {}
         self._typed: dict[str, str] = {}
+        self._labels: set[str] = set()
         self._names = self._spare_names()
 
     def hide(self, text: str) -> str:
@@ -46,6 +47,7 @@ class StandIns:
 
     def hide_name(self, name: str) -> str:
         """A speaker's whole label comes back as typed, be it a phone number or an emoji."""
+        self._labels.add(name)
         hidden = self.hide(name)
         has_letters = regex.search(r"\p{L}", name) and regex.search(r"\w", hidden)
         if has_letters and self.restore(hidden) == name:
@@ -63,7 +65,8 @@ class StandIns:
         found, typed = match[0], self._typed[match[0].lower()]
         if typed[0].isupper() and found.islower() and lemmas(found):
             return found  # "rose" is not Rosé
-        return capitalised(typed) if typed.islower() and found.istitle() else typed
+        is_common_word = typed.islower() and typed not in self._labels
+        return capitalised(typed) if is_common_word and found.istitle() else typed
 
     def _hide_piece(self, match: regex.Match[str]) -> str:
         piece = match["emoji"] or match[0]

@@ -1,11 +1,14 @@
 import random
 import re
 
+import pytest
+
 import connote
 from connote.conversation.reading import parse
 from connote.runtime.vocabulary import Vocabulary
 from connote.summary.follow_ups import FollowUp, find_follow_ups
 from connote.summary.model_input import split_evenly, summary_inputs
+from connote.summary.screening import each_name_once
 from connote.summary.script import Script
 
 CHAT = (
@@ -79,8 +82,41 @@ def test_long_input_is_split_and_never_cut(script):
     assert len(result.chapters) > 2 and covered == [*range(300)]
 
 
-def test_a_tiny_chat_comes_back_as_it_is(tiny_models):
-    assert connote.summarize("Ana: hi\nBen: hello").summary == "Ana: hi\nBen: hello"
+@pytest.mark.parametrize("chat", ["Ana: hi\nBen: hello", "Ana: ok\nBen: ok\n" * 6 + "Ana: ok"])
+def test_a_trivial_chat_comes_back_as_it_is(tiny_models, chat):
+    assert connote.summarize(chat).summary == chat
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Kommst du morgen zur Feier? Ja, ich komme um acht Uhr und bringe Kuchen mit.",
+        "你明天来吗？我们一起吃饭吧。" * 4,
+    ],
+)
+def test_other_languages_are_refused(tiny_models, said):
+    with pytest.raises(connote.InputError, match="English"):
+        connote.summarize(f"Ana: {said}")
+
+
+def test_a_summary_that_loops_is_written_again(script):
+    drafts = iter(["Keys, keys, keys, keys.", "The keys are lost."])
+    script("summary", lambda _: [next(drafts)])
+    assert connote.summarize(CHAT, commonsense=False).summary == "The keys are lost."
+
+
+@pytest.mark.parametrize(
+    ("written", "mended"),
+    [
+        ("Ana, Ben Li, Ana and Ben Li are late.", "Ana and Ben Li are late."),
+        ("Ana, Ben Li, and Cem are late.", None),
+        ("Cem met Ana and Ben Li, and Ana left.", None),
+        ("Ana, Cem and Ana's mum are late.", None),
+    ],
+)
+def test_a_list_of_names_has_each_once(written, mended):
+    assert each_name_once(written, {"Ana", "Ben Li", "Cem"}) == (mended or written)
+    assert each_name_once(written, set()) == written
 
 
 def test_follow_ups():

@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from connote.batch.runner import Fields, Verb
 from connote.concepts.explainer import Explainer
 from connote.concepts.pair import Pair
-from connote.conversation.reading import parse
 from connote.datasets.rows import ConceptsRow, DialogueRow, EventRow, validate
 from connote.knowledge.inferrer import Event, Inferrer
 from connote.knowledge.relations import find_relation
+from connote.summary.screening import english_conversation
 from connote.summary.summarizer import Summarizer
 
 
 def summarizing(summarizer: Summarizer) -> Verb:
     return Verb(
-        lambda fields: parse(validate(fields, DialogueRow).dialogue), summarizer.summarize_many
+        lambda fields: english_conversation(validate(fields, DialogueRow).dialogue),
+        summarizer.summarize_many,
     )
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from itertools import islice, repeat
 from pathlib import Path
 
-from connote.conversation.reading import as_conversation
 from connote.conversation.turns import Conversation
 from connote.defaults import FILTERS
 from connote.knowledge.commonsense import Choice, Commonsense
@@ -16,15 +15,15 @@ from connote.summary.evidence import supporting_turns
 from connote.summary.follow_ups import find_follow_ups
 from connote.summary.model_input import summary_inputs
 from connote.summary.result import Chapter, Guess, Summary, SummarySentence
+from connote.summary.screening import each_name_once, english_conversation, is_trivial, loops
 from connote.summary.script import Line, Script
 from connote.text.sentences import split_sentences
 
 logger = logging.getLogger(__name__)
 
-# The n-gram is long enough to let "#Person1# and #Person2#" recur, and still ends a loop.
+# The n-gram is long enough to let "#Person1# and #Person2#" recur.
 _BEAM = Beam(width=4, max_tokens=160, length_penalty=2.2, no_repeat_ngram=14)
-# With fewer words there is nothing to shorten, and a model makes something up.
-_FEWEST_WORDS = 8
+_BEAM_AFTER_A_LOOP = Beam(width=4, max_tokens=160, no_repeat_ngram=3)
 _LONG_CONVERSATION_TURNS = 200
 
 
@@ -58,13 +57,13 @@ class Summarizer:
         return self.summarize_many([conversation])[0]
 
     def summarize_many(self, conversations: Sequence[str | Path | Conversation]) -> list[Summary]:
-        checked = [as_conversation(conversation) for conversation in conversations]
+        checked = [english_conversation(conversation) for conversation in conversations]
         if (most := max((len(one.turns) for one in checked), default=0)) > _LONG_CONVERSATION_TURNS:
             logger.info("Summarising %d turns, which takes a while", most)
         drafts = {
             index: _Draft(Script(conversation))
             for index, conversation in enumerate(checked)
-            if sum(len(turn.text.split()) for turn in conversation.turns) >= _FEWEST_WORDS
+            if not is_trivial(conversation)
         }
         if work := list(drafts.values()):
             self._add_commonsense(work)
@@ -92,9 +91,13 @@ class Summarizer:
             )
         ]
         outputs = self._model.generate([window.ids for _, window in windows], _BEAM)
-        for (draft, window), (best, *_) in zip(windows, outputs, strict=True):
+        for (draft, window), (best,) in zip(windows, outputs, strict=True):
+            if loops(best.text):
+                ((best,),) = self._model.generate([window.ids], _BEAM_AFTER_A_LOOP)
             lines = draft.script.lines[window.lines.start : window.lines.stop]
-            draft.passages.append((lines, list(dict.fromkeys(split_sentences(best.text)))))
+            speakers = {line.utterance.speaker for line in lines if line.utterance.speaker}
+            sentences = [each_name_once(text, speakers) for text in split_sentences(best.text)]
+            draft.passages.append((lines, list(dict.fromkeys(sentences))))
 
     def _add_evidence(self, drafts: Sequence[_Draft]) -> None:
         passages = [passage for draft in drafts for passage in draft.passages]

@@ -103,8 +103,10 @@ class _Model:
         return Vocabulary(self.folder / "tokenizer.json", self.folder / cache.BASE_CONFIG_FILE)
 
     def _load(self, rows: int) -> tuple[Any, int]:
-        """One row is quickest with all cores on it; many are quickest with a worker a core."""
+        """One row is quickest with several threads on it; many, with a worker a core."""
         workers = 1 if self._cuda else min(cores(), rows)
+        # int8 steps are so short that threads on every logical core mostly wait for each other.
+        cores_a_thread = 2 if self.source.precision == "int8" else 1
         with self._loading:
             if workers > self._workers:
                 self._runner = None
@@ -114,7 +116,7 @@ class _Model:
                     # Never float16, in which FLAN-T5 gives NaN.
                     compute_type="float32" if self._cuda else "default",
                     inter_threads=workers,
-                    intra_threads=cores() // workers,
+                    intra_threads=max(cores() // workers // cores_a_thread, 1),
                 )
                 self._workers = workers
             return self._runner, self._workers

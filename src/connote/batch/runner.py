@@ -1,18 +1,17 @@
 """Running a verb over JSON Lines, a chunk at a time, in input order."""
 
-import gzip
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any
 
 from connote.datasets.rows import numbered_lines, parse_object
 from connote.errors import InputError
 from connote.storage import replacing
-from connote.text.files import STDIN, label
+from connote.text.files import STDIN, label, opener_for
 from connote.text.json_text import to_json
 
 FORMAT = 1
@@ -78,7 +77,7 @@ def _writing(source: Path, output: Path, overwrite: bool) -> Iterator[IO[bytes]]
     if output == STDIN:
         yield sys.stdout.buffer
         return
-    opener = gzip.open if output.suffix.lower() == ".gz" else open
+    opener = opener_for(output)
     if output.is_dir():
         raise InputError(f"{output} is a folder; name a file for the output")
     if output.is_file():
@@ -89,7 +88,7 @@ def _writing(source: Path, output: Path, overwrite: bool) -> Iterator[IO[bytes]]
     elif output.exists():
         # A pipe or a device, which a rename would destroy.
         with opener(output, "wb") as file:
-            yield cast("IO[bytes]", file)
+            yield file
         return
     with replacing(output.resolve()) as scratch, opener(scratch, "wb") as file:
-        yield cast("IO[bytes]", file)
+        yield file

@@ -20,7 +20,6 @@ Texts = Annotated[
 
 
 class DialogueRow(BaseModel):
-    id: Any = None
     dialogue: str
 
 

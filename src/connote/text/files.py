@@ -4,10 +4,10 @@ import gzip
 import math
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any
 
 from charset_normalizer import from_bytes
 
@@ -22,12 +22,16 @@ def label(path: Path) -> str:
     return "standard input" if path == STDIN else str(path)
 
 
+def opener_for(path: Path) -> Callable[..., Any]:
+    return gzip.open if path.suffix.lower() == ".gz" else open
+
+
 @contextmanager
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    opener = opener_for(path)
     try:
         with nullcontext(sys.stdin.buffer) if path == STDIN else opener(path, "rb") as file:
-            yield cast("IO[bytes]", file)
+            yield file
     except (OSError, EOFError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"cannot read {label(path)}: {cause}") from error

@@ -7,6 +7,7 @@ from connote.concepts.pair import Pair
 from connote.concepts.retriever import draft
 from connote.concepts.selection import Candidate, select
 from connote.concepts.style import is_whole_sentence
+from connote.runtime.engine import Encoder, Seq2Seq
 
 
 @pytest.mark.parametrize(
@@ -97,3 +98,13 @@ def test_corpora_are_added_listed_and_removed(cli, tmp_path, jsonl):
 def test_bad_pairs(first, second):
     with pytest.raises(connote.InputError, match="concept"):
         connote.explain(first, second)
+
+
+def test_a_conversation_in_memory_is_a_corpus(script, monkeypatch, home):
+    script("generator", lambda _: ["Sentence: A dog herds sheep."])
+    monkeypatch.setattr(Encoder, "classify", lambda _, inputs: np.zeros((len(inputs), 2)))
+    monkeypatch.setattr(Encoder, "vocabulary", Seq2Seq("generator", "generator").vocabulary)
+    chat = connote.read("Ana: Hi! Our dog chased the sheep.\nBen: Bad dog.")
+    (sentence,) = connote.explain("dog", "sheep", corpus=chat, n=1).sentences
+    assert sentence.contexts == ("Our dog chased the sheep.",)
+    assert not (home / "corpora").exists()

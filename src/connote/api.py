@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from pathlib import Path
 
+from connote.concepts.corpus import CorpusSource
 from connote.concepts.explainer import Explainer, Explanation
 from connote.conversation.options import ReadOptions
 from connote.conversation.reading import parse, read_file
@@ -71,7 +72,7 @@ def explain(
     second: str,
     *,
     n: int = SENTENCES,
-    corpus: str | Path | Sequence[str | Path] | None = None,
+    corpus: CorpusSource | Sequence[CorpusSource] | None = None,
     style: str = STYLES[0],
     seed: int = SEED,
     model: str | Path = "generator",

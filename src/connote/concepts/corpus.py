@@ -6,8 +6,10 @@ import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import TypeAlias
 
 from connote.concepts.pair import Pair, forms
+from connote.conversation.turns import Conversation
 from connote.errors import InputError
 from connote.storage import home, replacing
 from connote.text.files import read_text
@@ -19,6 +21,8 @@ MAX_FILE_MEGABYTES = 500
 POOL_SIZE = 24
 _MAX_SENTENCE_BYTES = 240
 _NAME = re.compile(r"\w[\w.-]{0,63}")
+
+CorpusSource: TypeAlias = str | Path | Conversation
 
 
 def sentence_key(sentence: str) -> str:
@@ -32,12 +36,16 @@ class Corpus:
 
     @classmethod
     def of_files(cls, files: Iterable[Path], without: Collection[str] = ()) -> "Corpus":
-        """Index files in memory, leaving out the sentences in `without`."""
+        return cls.of_texts((read_text(path, MAX_FILE_MEGABYTES) for path in files), without)
+
+    @classmethod
+    def of_texts(cls, texts: Iterable[str], without: Collection[str] = ()) -> "Corpus":
+        """Index texts in memory, leaving out the sentences in `without`."""
         database = sqlite3.connect(":memory:", check_same_thread=False)
         seen = {"", *map(sentence_key, without)}
 
         def fresh() -> Iterator[tuple[str]]:
-            for sentence in _sentences(files):
+            for sentence in _sentences(texts):
                 if (key := sentence_key(sentence)) not in seen:
                     seen.add(key)
                     yield (sentence,)
@@ -49,8 +57,10 @@ class Corpus:
         return cls(database)
 
     @classmethod
-    def open(cls, name: str | Path) -> "Corpus":
-        """Open an added corpus by its name, or index a file."""
+    def open(cls, name: CorpusSource) -> "Corpus":
+        """Open an added corpus by its name, or index a file or a conversation."""
+        if isinstance(name, Conversation):
+            return cls.of_texts(turn.text for turn in name.turns)
         if isinstance(name, Path) or name not in added_corpora():
             if not Path(name).exists():
                 raise InputError(f"unknown corpus {str(name)!r}: no such file or added corpus")
@@ -127,9 +137,9 @@ def index_path(name: str) -> Path:
     return home() / "corpora" / f"{name}.sqlite"
 
 
-def _sentences(files: Iterable[Path]) -> Iterator[str]:
-    for path in files:
-        for sentence in split_sentences(read_text(path, MAX_FILE_MEGABYTES)):
+def _sentences(texts: Iterable[str]) -> Iterator[str]:
+    for text in texts:
+        for sentence in split_sentences(text):
             if len(sentence.encode()) <= _MAX_SENTENCE_BYTES:
                 yield " ".join(sentence.split())
             else:

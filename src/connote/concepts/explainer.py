@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from connote.concepts.corpus import Corpus, added_corpora, candidate_pool
+from connote.concepts.corpus import Corpus, CorpusSource, added_corpora, candidate_pool
 from connote.concepts.generator import Generator
 from connote.concepts.pair import Pair
 from connote.concepts.retriever import ContextSets, Retriever
@@ -40,7 +40,7 @@ class Explainer:
         model: str | Path = "generator",
         *,
         n: int = SENTENCES,
-        corpus: str | Path | Sequence[str | Path] | None = None,
+        corpus: CorpusSource | Sequence[CorpusSource] | None = None,
         style: str = STYLES[0],
         seed: int = SEED,
         retriever: str | Path = "retriever",
@@ -51,7 +51,7 @@ class Explainer:
             raise InputError(f"unknown style {style!r}: use {' or '.join(STYLES)}")
         self._n, self._seed, self._whole = n, seed, style == "sentence"
         self._generator, self._retriever = Generator(model, self._whole), Retriever(retriever)
-        names = [corpus] if isinstance(corpus, str | Path) else corpus
+        names = [corpus] if isinstance(corpus, CorpusSource) else corpus
         self._corpora = [
             Corpus.open(name) for name in (added_corpora() if names is None else names)
         ]

@@ -1,13 +1,15 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import connote
-from connote.concepts.corpus import Corpus, candidate_pool
 from connote.concepts.pair import Pair
 from connote.concepts.retriever import draft
-from connote.concepts.selection import Candidate, select
+from connote.concepts.selection import Candidate, select, select_relations
 from connote.concepts.style import is_whole_sentence
-from connote.runtime.engine import Encoder, Seq2Seq
+from connote.runtime.catalogue import find
+from connote.runtime.engine import Seq2Seq
 
 
 @pytest.mark.parametrize(
@@ -35,15 +37,6 @@ def test_concepts_are_matched_by_word_forms(first, second, sentence, used):
 )
 def test_sentences_are_told_from_captions(text, whole):
     assert is_whole_sentence(text) is whole
-
-
-def test_the_pool_has_both_concepts_and_no_repeat(tmp_path):
-    path = tmp_path / "farm.txt"
-    path.write_text(
-        "Dogs herd sheep. A dog barks.\rdogs herd sheep\rThe sheep saw a dog.\nA dog OR a sheep*"
-    )
-    pool = candidate_pool([Corpus.open(path)], Pair.of('dog"', "sheep*"), ["the sheep saw a DOG"])
-    assert sorted(pool) == ["A dog OR a sheep*", "Dogs herd sheep."]
 
 
 def test_experts_take_turns_at_their_best_sentence():
@@ -75,36 +68,77 @@ def test_only_sentences_with_both_concepts_are_given(script, cli):
     )
     outcome = cli("explain", "Zoë", "iPhone", "--json")
     assert outcome.json == {
-        "sentences": [{"text": "Zoë walks to the iPhone shop.", "expert": 0, "contexts": []}]
+        "sentences": [
+            {"text": "Zoë walks to the iPhone shop.", "expert": 0, "contexts": [], "made_up": []}
+        ]
     }
     assert "Only 1" in outcome.err and "connote corpus add" in outcome.err
 
 
-def test_corpora_are_added_listed_and_removed(cli, tmp_path, jsonl):
-    (tmp_path / "my farm.txt").write_text("Dogs herd sheep.\nA dog barks.\nThe sheep saw a dog.\n")
-    held_out = jsonl(
-        "test.jsonl", [{"concepts": ["dog", "sheep"], "references": ["dogs herd sheep"]}]
-    )
-    assert cli("corpus", "add", tmp_path / "my farm.txt", "--without", held_out).code == 0
-    assert cli("corpus", "list").out.split() == ["name", "sentences", "my-farm", "2"]
-    assert Corpus.open("my-farm").search(Pair.of("dog", "sheep")) == ["The sheep saw a dog."]
-    assert "already" in cli("corpus", "add", tmp_path / "my farm.txt").refusal
-    assert "cannot name" in cli("corpus", "add", tmp_path / "my farm.txt", "--name", "../x").refusal
-    assert cli("corpus", "remove", "my-farm").code == 0
-    assert "unknown corpus" in cli("explain", "dog", "sheep", "--corpus", "my-farm").refusal
+@pytest.mark.parametrize(
+    ("concept", "cause"),
+    [
+        ("a\x1b", "cannot be printed"),
+        ("", "needs a word"),
+        (" ?! ", "needs a word"),
+        ("a b c d e", "at most 4 words"),
+        ("x" * 10_000, "60 characters"),
+        ("собака", "not English"),
+    ],
+    ids=["control", "empty", "signs", "words", "letters", "foreign"],
+)
+def test_bad_concepts_get_one_line(cli, concept, cause):
+    assert cause in cli("explain", "dog", concept).refusal
 
 
-@pytest.mark.parametrize(("first", "second"), [("dog", "a\x1b"), ("", "dog"), ("a b c d e", "dog")])
-def test_bad_pairs(first, second):
-    with pytest.raises(connote.InputError, match="concept"):
-        connote.explain(first, second)
+@pytest.mark.parametrize(
+    ("concept", "noticed"),
+    [("xqzt", True), ("perro", True), ("羊", True), ("Иван", False), ("42 cats", False)],
+)
+def test_unknown_concepts_get_a_notice(script, cli, concept, noticed):
+    script("generator", lambda asked: [f"Sentence: {asked}."])
+    outcome = cli("explain", "dog", concept)
+    assert concept in outcome.out
+    assert (f"{concept!r} is rare or not English" in outcome.err) is noticed
 
 
-def test_a_conversation_in_memory_is_a_corpus(script, monkeypatch, home):
-    script("generator", lambda _: ["Sentence: A dog herds sheep."])
-    monkeypatch.setattr(Encoder, "classify", lambda _, inputs: np.zeros((len(inputs), 2)))
-    monkeypatch.setattr(Encoder, "vocabulary", Seq2Seq("generator", "generator").vocabulary)
-    chat = connote.read("Ana: Hi! Our dog chased the sheep.\nBen: Bad dog.")
-    (sentence,) = connote.explain("dog", "sheep", corpus=chat, n=1).sentences
-    assert sentence.contexts == ("Our dog chased the sheep.",)
-    assert not (home / "corpora").exists()
+def test_a_concept_given_twice_is_used_twice(script, cli):
+    script("generator", lambda _: ["Sentence: A dog sleeps.", "Sentence: A dog chases two dogs."])
+    assert cli("explain", "dog", "dog").out == "A dog chases two dogs.\n"
+
+
+def test_no_sentence_is_an_empty_result_and_a_notice(script, cli):
+    script("generator", lambda _: ["Sentence: A cat sleeps.", "Sentence: The dog fucks a sheep."])
+    outcome = cli("explain", "dog", "sheep", "--json")
+    assert outcome.json == {"sentences": []} and "Only 0 of 3" in outcome.err
+
+
+def test_plain_decoding_gives_each_experts_sentence(script, cli, monkeypatch):
+    found = find("generator", "generator")
+    three = replace(found, manifest=found.manifest.model_copy(update={"experts": [[7], [8], [9]]}))
+    monkeypatch.setattr(Seq2Seq.shared("generator", "generator"), "source", three)
+    replies = iter(["Sentence: a dog naps", "Sentence: A dog naps.", "Sentence: Dogs see sheep."])
+    script("generator", lambda _: [next(replies)])
+    outcome = cli("explain", "dog", "sheep", "--decoding", "plain", "-n", 5, "--json")
+    assert [(one["expert"], one["text"]) for one in outcome.json["sentences"]] == [
+        (0, "A dog naps."),
+        (1, "A dog naps."),
+        (2, "Dogs see sheep."),
+    ]
+    assert "Only 3 of 5" in outcome.err
+    with pytest.raises(connote.InputError, match="unknown decoding"):
+        connote.explain("dog", "sheep", decoding="beam")
+
+
+@pytest.mark.parametrize(("n", "kept"), [(2, "ab"), (3, "abc"), (4, "abce"), (10, "abceg")])
+def test_further_sentences_must_differ_in_meaning(n, kept):
+    # Cosines: a and d 0.77, a and e 0.64, e and f 0.98.
+    degrees = dict(zip("abcdefg", (0, 0, 0, 40, 50, 60, 180), strict=True))
+    candidates = [Candidate(f"{name}.", 0, -rank) for rank, name in enumerate(degrees)]
+
+    def embed(texts):
+        assert n > 3, "the default must not load another model"
+        angles = np.radians([degrees[text[0]] for text in texts])
+        return np.stack([np.cos(angles), np.sin(angles)], axis=1)
+
+    assert "".join(one.text[0] for one in select_relations(candidates, n, False, embed)) == kept

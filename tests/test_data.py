@@ -17,7 +17,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from connote.datasets.public import PUBLIC_SETS
-from connote.datasets.rows import SummariesRow, TailsRow, read_rows
+from connote.datasets.rows import ConceptSetRow, SummariesRow, TailsRow, read_rows
 
 COMMIT = "c0ffee" + "0" * 34
 SPLITS = ("train", "validation", "test")
@@ -90,6 +90,24 @@ REPOS = {
         Choices=["It is sunny.", "The speaker left it on a bus."],
         **{"Human Written Answer": [1]},
     ),
+    ("allenai/common_gen", "refs/convert/parquet"): {
+        f"default/{split}/000{shard}.parquet": as_parquet(
+            concept_set_idx=0, concepts=["dog", "tail", "wag"], target=target
+        )
+        for split in SPLITS
+        for shard, target in enumerate(["A dog wags its tail.", "Dogs wag tails."])
+    },
+    ("stanfordnlp/snli", "main"): {
+        f"plain_text/train-0000{shard}-of-00002.parquet": as_parquet(
+            premise="A dog herds sheep.", hypothesis=hypothesis, label=0
+        )
+        for shard, hypothesis in enumerate(["A dog works.", None])
+    },
+    ("nyu-mll/multi_nli", PUBLIC_SETS["mnli"].revision): {
+        "data/train-00000-of-00001.parquet": as_parquet(
+            promptID=1, premise="Taxes rose.", hypothesis="A dog works.", genre="slate", label=2
+        )
+    },
 }
 
 
@@ -131,8 +149,8 @@ def download(hub, tmp_path):
     }
     ours = {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}", "HF_HOME": str(tmp_path / "hf")}
 
-    def run(*names):
-        command = [sys.executable, "-m", "connote", "data", "download", *names]
+    def run(*names, verb=("data", "download")):
+        command = [sys.executable, "-m", "connote", *verb, *names]
         return subprocess.run(
             command, env=kept | ours, cwd=tmp_path, capture_output=True, text=True
         )
@@ -166,10 +184,19 @@ def test_every_set_is_written_in_connotes_shapes(download, hub, tmp_path):
     (turn,) = rows("cicero/train")
     assert (turn["context"], turn["head"]) == (["A: You are wet ."], "B: I lost my umbrella .")
     assert (turn["relation"], turn["tails"]) == ("cause", ["The speaker left it on a bus."])
+    assert rows("commongen/train") == [
+        {
+            "concepts": ["dog", "tail", "wag"],
+            "references": ["A dog wags its tail.", "Dogs wag tails."],
+        }
+    ]
+    assert rows("snli/train") == [{"text": "A dog herds sheep."}, {"text": "A dog works."}]
     for name, public in PUBLIC_SETS.items():
         folder = tmp_path / "sets" / name
-        kind = SummariesRow if "summaries" in public.holds else TailsRow
-        assert read_rows(folder / "train.jsonl.gz", kind) and public.licence in done.stderr
+        kinds = {"summaries": SummariesRow, "inferences": TailsRow, "concept": ConceptSetRow}
+        for kind in (kind for word, kind in kinds.items() if word in public.holds):
+            assert read_rows(folder / "train.jsonl.gz", kind)
+        assert public.licence in done.stderr
         assert json.loads((folder / "source.json").read_text())["commit"] == COMMIT
     assert {path.name for path in (tmp_path / "sets").iterdir()} == set(PUBLIC_SETS)
     assert not any(path.endswith(".py") for path in hub.asked)
@@ -192,6 +219,14 @@ def test_a_copy_that_has_changed_is_refused_and_leaves_nothing(
     done = download("samsum")
     assert (done.returncode, done.stderr.count("\n")) == (2, 1) and cause in done.stderr
     assert not list((tmp_path / "data").iterdir())
+
+
+def test_public_sets_become_a_corpus(download, hub, cli):
+    done = download("snli", "mnli", verb=("corpus", "add"))
+    assert done.returncode == 0 and "CC BY-SA 4.0" in done.stderr and "1 repeated" in done.stderr
+    del hub.repos["stanfordnlp/snli", "main"]
+    assert "cannot download" in download("snli", "--replace", verb=("corpus", "add")).stderr
+    assert cli("corpus", "list").out.splitlines()[1].split() == ["snli", "3", "by", "default"]
 
 
 def test_unknown_names_and_existing_folders_fetch_nothing(download, hub, tmp_path):

@@ -45,6 +45,9 @@ def test_both_stages_of_moree(recipe, tmp_path):
     )
     assert sorted(sentence.text for sentence in result.sentences) == sorted(SENTENCES)
     assert len({context for sentence in result.sentences for context in sentence.contexts}) == 9
+    for folder in (retriever, generator):
+        log = (folder / "training/log.jsonl").read_text()
+        assert all(f'"expert_{expert}"' in log for expert in range(3))
 
 
 def test_a_resumed_run_is_exact(recipe, tmp_path, monkeypatch):
@@ -109,5 +112,13 @@ def test_jensen_shannon_by_hand():
     )
 
 
-def test_each_reference_gets_its_own_expert():
-    assert match([[1, 2, 9], [1, 5, 9]]) == (1, 0)
+@pytest.mark.parametrize(
+    ("matching", "pairs"),
+    [
+        ("one-to-one", [(0, 1), (1, 0)]),
+        ("by-expert", [(0, 0), (0, 1), (1, 2)]),
+        ("by-reference", [(0, 0), (1, 0)]),
+    ],
+)
+def test_matching_by_hand(matching, pairs):
+    assert match([[1, 2, 9], [1.5, 5, 8]], matching) == pairs

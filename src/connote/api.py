@@ -9,7 +9,7 @@ from connote.concepts.explainer import Explainer, Explanation
 from connote.conversation.options import ReadOptions
 from connote.conversation.reading import parse, read_file
 from connote.conversation.turns import Conversation
-from connote.defaults import INFERENCES, LENGTHS, SEED, SENTENCES, STYLES
+from connote.defaults import DECODINGS, INFERENCES, LENGTHS, SEED, SENTENCES, STYLES
 from connote.knowledge.inferrer import Inferences, Inferrer
 from connote.summary.result import Summary
 from connote.summary.summarizer import Summarizer
@@ -77,7 +77,18 @@ def explain(
     seed: int = SEED,
     model: str | Path = "generator",
     retriever: str | Path = "retriever",
+    decoding: str = DECODINGS[0],
+    top_up: bool | None = None,
 ) -> Explanation:
-    """Write `n` different sentences that use both concepts."""
-    explainer = Explainer(model, n=n, corpus=corpus, style=style, seed=seed, retriever=retriever)
+    """Write up to `n` different sentences that use both concepts."""
+    explainer = Explainer(
+        model,
+        n=n,
+        corpus=corpus,
+        style=style,
+        seed=seed,
+        retriever=retriever,
+        decoding=decoding,
+        top_up=top_up,
+    )
     return explainer.explain(first, second)

@@ -6,6 +6,7 @@ SENTENCES = 3
 MOST_SENTENCES = 20
 SEED = 0
 # The first of each is the default.
+DECODINGS = ("select", "plain")
 FILTERS = ("similarity", "nli", "random")
 LENGTHS = ("auto", "short", "long")
 STYLES = ("sentence", "any")

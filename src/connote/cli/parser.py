@@ -1,13 +1,13 @@
 """The command line's grammar. `run` names the function of this package that does each command."""
 
-from argparse import ArgumentParser, _SubParsersAction
+from argparse import ArgumentParser, BooleanOptionalAction, _SubParsersAction
 from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn, TypeAlias
 
 from connote import __version__
 from connote.conversation.options import DATE_ORDERS, FORMATS
-from connote.defaults import FILTERS, INFERENCES, LENGTHS, SEED, SENTENCES, STYLES
+from connote.defaults import DECODINGS, FILTERS, INFERENCES, LENGTHS, SEED, SENTENCES, STYLES
 from connote.errors import InputError
 
 Commands: TypeAlias = "_SubParsersAction[Parser]"
@@ -68,9 +68,10 @@ def _commonsense_options(parser: Parser) -> None:
     )
 
 
-def _reading_options(parser: Parser) -> None:
+def _reading_options(parser: Parser, with_path: bool = True) -> None:
     add = parser.add_argument_group("reading").add_argument
-    add("path", type=Path, metavar="PATH", help="a chat file, zip or folder, or - for stdin")
+    if with_path:
+        add("path", type=Path, metavar="PATH", help="a chat file, zip or folder, or - for stdin")
     add("--format", choices=FORMATS, metavar="NAME", help="%(choices)s (default: by content)")
     add("--chat", metavar="NAME", help="one chat of several, by its name or a part of it")
     add("--since", metavar="TIME", help="such as 2025-03-14, 2025-03-14T09:30 or 00:10:00")
@@ -106,12 +107,23 @@ def _explain_options(parser: Parser) -> None:
         "--corpus",
         action="append",
         metavar="NAME|FILE",
-        help="an added corpus or a text file (default: every added corpus)",
+        help="an added corpus or a file (default: every added corpus that is not private)",
     )
     parser.add_argument(
         "--style", choices=STYLES, default=STYLES[0], help="whole sentences, or captions too"
     )
     parser.add_argument("--seed", type=int, default=SEED, help="another seed gives another set")
+    parser.add_argument(
+        "--decoding",
+        choices=DECODINGS,
+        default=DECODINGS[0],
+        help="choose a set among samples, or take each expert's one likeliest sentence",
+    )
+    parser.add_argument(
+        "--top-up",
+        action=BooleanOptionalAction,
+        help="make up contexts where a corpus has few (default: as the model was trained)",
+    )
     parser.model_option("--model", "generator")
     parser.model_option("--retriever", "retriever")
 
@@ -134,6 +146,9 @@ def _add_verbs(commands: Commands) -> None:
     parsers["infer"].add_argument("text", metavar="TEXT", help='such as "Ana lost her keys"')
     parsers["explain"].add_argument("first", metavar="A", help="a concept, such as dog")
     parsers["explain"].add_argument("second", metavar="B", help="another, such as sheep")
+    parsers["explain"].add_argument(
+        "--contexts", action="store_true", help="print each sentence's contexts under it"
+    )
     for parser in parsers.values():
         parser.json_option()
     parsers["summarize"].add_argument(
@@ -169,6 +184,12 @@ def _add_data(commands: Commands) -> None:
     download.add_argument(
         "-o", "--output", type=Path, default=Path("data"), metavar="DIR", help="default: data"
     )
+    purpose = "build DimonGen from CommonGen and ConceptNet, and print its statistics"
+    add = _command(actions, "dimongen", purpose, "data.dimongen").add_argument
+    add("commongen", type=Path, nargs="+", metavar="FILE", help="CommonGen's train and validation")
+    add("--conceptnet", type=Path, required=True, metavar="FILE", help="its assertions file")
+    add("--hops", type=int, choices=(1, 2), default=2, help="edges in a link (default: 2)")
+    add("-o", "--output", type=Path, required=True, metavar="DIR")
     purpose = "add inferences to each dialogue, for training; run it again to resume"
     commonsense = _command(actions, "commonsense", purpose, "batch.commonsense")
     _batch_files(commonsense)
@@ -177,9 +198,17 @@ def _add_data(commands: Commands) -> None:
 
 def _add_corpus(commands: Commands) -> None:
     actions = _command(commands, "corpus", "keep the corpora that `explain` draws on").commands()
-    add = _command(actions, "add", "index text files", "corpus.add")
-    add.add_argument("files", type=Path, nargs="+", metavar="FILE", help=".txt or .txt.gz")
+    add = _command(actions, "add", "index text, rows, conversations or public sets", "corpus.add")
+    add.add_argument(
+        "files", type=Path, nargs="+", metavar="FILE", help="a file, a chat export, snli or mnli"
+    )
     add.add_argument("--name", help="default: the first file's name")
+    add.add_argument("--replace", action="store_true", help="update the corpus of that name")
+    add.add_argument("--private", action="store_true", help="use it only when it is named")
+    kind = add.add_mutually_exclusive_group()
+    kind.add_argument("--text", action="store_true", help="read text, even if it is like a chat")
+    kind.add_argument("--field", metavar="KEY", help="read rows, whose text has this key")
+    _reading_options(add, with_path=False)
     add.add_argument(
         "--without",
         type=Path,

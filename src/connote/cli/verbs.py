@@ -37,6 +37,8 @@ def explainer(options: Namespace) -> Explainer:
         style=options.style,
         seed=options.seed,
         retriever=options.retriever,
+        decoding=options.decoding,
+        top_up=options.top_up,
     )
 
 
@@ -84,4 +86,6 @@ def explain(options: Namespace) -> None:
     else:
         for sentence in result.sentences:
             say(sentence.text)
+            for context in sentence.contexts if options.contexts else ():
+                say(f"- {context}{' (made up)' * (context in sentence.made_up)}", indent="  ")
     hint_at_corpus(model)

@@ -1,128 +1,141 @@
-"""Corpora of sentences, indexed in SQLite and searched for both concepts of a pair."""
+"""Corpora of sentences: their SQLite index, and those that are kept by name."""
 
-import random
 import re
 import sqlite3
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from connote.concepts.pair import Pair, forms
+from connote.concepts.pair import forms
+from connote.concepts.sources import Source, read_source
 from connote.conversation.turns import Conversation
+from connote.datasets.rows import sentence_key
 from connote.errors import InputError
 from connote.storage import home, replacing
-from connote.text.files import read_text
 from connote.text.sentences import split_sentences, split_to_fit
-from connote.text.words import split_words
 
-FORMAT = 1
-MAX_FILE_MEGABYTES = 500
-POOL_SIZE = 24
+# Format 1 lacks the table `about`, and is never private.
+FORMAT = 2
 _MAX_SENTENCE_BYTES = 240
 _NAME = re.compile(r"\w[\w.-]{0,63}")
 
 CorpusSource: TypeAlias = str | Path | Conversation
 
 
-def sentence_key(sentence: str) -> str:
-    """Sentences that differ only in case and punctuation share a key."""
-    return " ".join(split_words(sentence))
+def reference_keys(references: Collection[str]) -> set[str]:
+    """The index holds single sentences, so a longer reference would leak by its parts."""
+    return {*map(sentence_key, [*references, *_sentences(references)])}
 
 
 class Corpus:
-    def __init__(self, database: sqlite3.Connection) -> None:
-        self._database = database
+    def __init__(self, database: sqlite3.Connection, name: str = "") -> None:
+        self._database, self._name = database, name
+        # Of a corpus just indexed: how many sentences were not, by the reason.
+        self.left_out: Counter[str] = Counter()
 
     @classmethod
-    def of_files(cls, files: Iterable[Path], without: Collection[str] = ()) -> "Corpus":
-        return cls.of_texts((read_text(path, MAX_FILE_MEGABYTES) for path in files), without)
-
-    @classmethod
-    def of_texts(cls, texts: Iterable[str], without: Collection[str] = ()) -> "Corpus":
-        """Index texts in memory, leaving out the sentences in `without`."""
+    def of(cls, sources: Sequence[Source], without: Collection[str] = ()) -> "Corpus":
+        """Index sources in memory, leaving out the sentences in `without`."""
         database = sqlite3.connect(":memory:", check_same_thread=False)
-        seen = {"", *map(sentence_key, without)}
+        corpus, held_out, seen = cls(database), reference_keys(without), set()
 
         def fresh() -> Iterator[tuple[str]]:
-            for sentence in _sentences(texts):
-                if (key := sentence_key(sentence)) not in seen:
+            for sentence in _sentences(text for source in sources for text in source.texts):
+                if not (key := sentence_key(sentence)):
+                    corpus.left_out["with no word"] += 1
+                elif key in held_out:
+                    corpus.left_out["held out"] += 1
+                elif key in seen:
+                    corpus.left_out["repeated"] += 1
+                else:
                     seen.add(key)
                     yield (sentence,)
 
         with database:
             database.execute("CREATE VIRTUAL TABLE sentences USING fts5(text)")
             database.executemany("INSERT INTO sentences VALUES (?)", fresh())
+            private = any(source.private for source in sources)
+            database.execute("CREATE TABLE about AS SELECT ? AS private", (private,))
             database.execute(f"PRAGMA user_version = {FORMAT}")
-        return cls(database)
+        return corpus
 
     @classmethod
     def open(cls, name: CorpusSource) -> "Corpus":
         """Open an added corpus by its name, or index a file or a conversation."""
         if isinstance(name, Conversation):
-            return cls.of_texts(turn.text for turn in name.turns)
+            return cls.of([Source.of_conversation(name)])
         if isinstance(name, Path) or name not in added_corpora():
             if not Path(name).exists():
                 raise InputError(f"unknown corpus {str(name)!r}: no such file or added corpus")
-            return cls.of_files([Path(name)])
+            return cls.of([read_source(Path(name))])
         uri = f"{index_path(name).absolute().as_uri()}?mode=ro"
         try:
-            database = sqlite3.connect(uri, uri=True, check_same_thread=False)
-            (version,) = database.execute("PRAGMA user_version").fetchone()
+            corpus = cls(sqlite3.connect(uri, uri=True, check_same_thread=False), name)
         except sqlite3.DatabaseError as error:
-            raise InputError(f"the corpus {name!r} is damaged; remove and add it") from error
-        if version != FORMAT:
+            raise InputError(f"cannot open the corpus {name!r}: {error}") from error
+        if (version := corpus._format) not in (1, FORMAT):
             raise InputError(f"the corpus {name!r} has format {version}; Connote reads {FORMAT}")
-        return cls(database)
+        return corpus
+
+    @property
+    def private(self) -> bool:
+        """A private corpus is used only when it is named."""
+        return self._format > 1 and any(self._column("SELECT private FROM about"))
 
     def __len__(self) -> int:
-        (last,) = self._database.execute("SELECT max(rowid) FROM sentences").fetchone()
-        return int(last or 0)
+        return sum(self._column("SELECT rowid FROM sentences ORDER BY rowid DESC LIMIT 1"))
 
-    def search(self, pair: Pair) -> list[str]:
-        either = (
-            " OR ".join(f'"{" ".join(form)}"' for form in forms(concept))
-            for concept in (pair.first, pair.second)
-        )
+    def __getitem__(self, row: int) -> str:
+        return str(self._column("SELECT text FROM sentences WHERE rowid = ?", row)[0])
+
+    def rows_with(self, *concepts: str) -> list[int]:
+        """The sentences that have some form of each concept."""
+        either = (" OR ".join(f'"{" ".join(form)}"' for form in forms(one)) for one in concepts)
         query = " AND ".join(f"({terms})" for terms in either)
-        rows = self._database.execute("SELECT text FROM sentences(?) ORDER BY rowid", (query,))
-        return [text for (text,) in rows]
+        return self._column("SELECT rowid FROM sentences(?) ORDER BY rowid", query)
 
     def save(self, path: Path) -> None:
-        with replacing(path) as scratch, closing(sqlite3.connect(scratch)) as copy:
-            self._database.backup(copy)
+        with replacing(path) as scratch:
+            scratch.touch(0o600 if self.private else 0o666)
+            with closing(sqlite3.connect(scratch)) as copy:
+                self._database.backup(copy)
 
+    @property
+    def _format(self) -> int:
+        return int(self._column("PRAGMA user_version")[0])
 
-def candidate_pool(
-    corpora: Sequence[Corpus], pair: Pair, without: Collection[str] = ()
-) -> list[str]:
-    """A repeatable sample of the distinct sentences that use both concepts."""
-    found = [sentence for corpus in corpora for sentence in corpus.search(pair)]
-    random.Random(0).shuffle(found)
-    seen, pool = set(map(sentence_key, without)), []
-    for sentence in found:
-        if (key := sentence_key(sentence)) not in seen and pair.is_in(sentence):
-            seen.add(key)
-            pool.append(sentence)
-            if len(pool) == POOL_SIZE:
-                break
-    return pool
+    def _column(self, query: str, *values: object) -> list[Any]:
+        try:
+            return [value for (value,) in self._database.execute(query, values)]
+        except sqlite3.DatabaseError as error:
+            raise InputError(f"the corpus {self._name!r} is damaged; remove and add it") from error
 
 
 def added_corpora() -> list[str]:
     return sorted(path.stem for path in (home() / "corpora").glob("*.sqlite"))
 
 
-def add_corpus(name: str, files: Sequence[Path], without: Collection[str] = ()) -> int:
-    """Index files under a new name, and give the number of sentences."""
+def default_corpora() -> list[Corpus]:
+    return [corpus for corpus in map(Corpus.open, added_corpora()) if not corpus.private]
+
+
+def add_corpus(
+    name: str, sources: Iterable[Source], without: Collection[str] = (), replace: bool = False
+) -> Corpus:
+    """A corpus that is replaced stays whole and usable until the new one is."""
     path = index_path(name)
-    if path.exists():
-        raise InputError(f"there is a corpus {name!r} already; remove it or choose another --name")
-    corpus = Corpus.of_files(files, without)
+    if path.exists() and not replace:
+        raise InputError(f"there is a corpus {name!r} already; use --replace, or another --name")
+    corpus = Corpus.of(list(sources), without)
     if not len(corpus):
         raise InputError("the files hold no sentence to index")
-    corpus.save(path)
-    return len(corpus)
+    try:
+        corpus.save(path)
+    except sqlite3.Error as error:
+        raise InputError(f"cannot write {path}: {error}") from error
+    return corpus
 
 
 def remove_corpus(name: str) -> None:
@@ -139,7 +152,8 @@ def index_path(name: str) -> Path:
 
 def _sentences(texts: Iterable[str]) -> Iterator[str]:
     for text in texts:
-        for sentence in split_sentences(text):
+        # JSON can spell half an emoji, which SQLite cannot store.
+        for sentence in split_sentences(text.encode(errors="replace").decode()):
             if len(sentence.encode()) <= _MAX_SENTENCE_BYTES:
                 yield " ".join(sentence.split())
             else:

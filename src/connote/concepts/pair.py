@@ -4,11 +4,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 
+import regex
+
 from connote.errors import InputError
 from connote.text.words import inflections, lemmas, split_words
 
 MAX_CONCEPT_WORDS = 4
 MAX_CONCEPT_CHARACTERS = 60
+# A name in any script can pass through the model, but such a common word gives nonsense.
+_FOREIGN_WORD = regex.compile(r"(?V1)\b[\p{Ll}--\p{Latin}]{2}")
 
 
 @dataclass(frozen=True)
@@ -23,8 +27,8 @@ class Pair:
     def is_in(self, sentence: str) -> bool:
         """Whether the sentence uses both concepts, each in words of its own."""
         words = split_words(sentence)
-        places = product(_places(self.first, words), _places(self.second, words))
-        return any(one.isdisjoint(other) for one, other in places)
+        found = product(places(self.first, words), places(self.second, words))
+        return any(one.isdisjoint(other) for one, other in found)
 
 
 @lru_cache(maxsize=10_000)
@@ -50,7 +54,8 @@ def _word_forms(word: str) -> set[str]:
     }
 
 
-def _places(concept: str, words: list[str]) -> list[set[int]]:
+def places(concept: str, words: list[str]) -> list[set[int]]:
+    """For each use of the concept, the places of its words."""
     size, known = len(split_words(concept)), forms(concept)
     return [
         set(range(start, start + size))
@@ -70,4 +75,6 @@ def _checked(concept: str) -> str:
         raise InputError(f"the concept {concept!r} has a character that cannot be printed")
     if not split_words(concept):
         raise InputError(f"a concept needs a word, and {concept!r} has none")
+    if _FOREIGN_WORD.search(concept):
+        raise InputError(f"the concept {concept!r} is not English; if it is a name, capitalise it")
     return concept

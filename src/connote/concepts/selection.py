@@ -1,11 +1,13 @@
 """Choosing a set of sentences that are each likely and unlike each other."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
 from connote.concepts.style import is_whole_sentence
+from connote.datasets.dimongen import MOST_SIMILAR, Vectors
+from connote.defaults import SENTENCES
 from connote.text.sentences import split_sentences
 from connote.text.words import content_words, split_words
 
@@ -15,6 +17,8 @@ _SAME_EXPERT_COST = 0.15
 _FRAGMENT_COST = 0.4
 _REPETITION_COST = 0.5
 _MALFORMED_COST = 2.0
+# Further down the ranking, what is new is mostly nonsense.
+_PLAUSIBLE_RANKS = 10
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,20 @@ def select(candidates: Sequence[Candidate], n: int, whole: bool) -> list[Candida
         del left[best]
         chosen.append(best)
     return chosen
+
+
+def select_relations(
+    candidates: Sequence[Candidate], n: int, whole: bool, embed: Callable[[list[str]], Vectors]
+) -> list[Candidate]:
+    """Past the first three, a sentence must differ in meaning as DimonGen's references do."""
+    ranked = select(candidates, n if n <= SENTENCES else max(n, _PLAUSIBLE_RANKS), whole)
+    if len(ranked) <= SENTENCES:
+        return ranked
+    vectors, kept = embed([candidate.text for candidate in ranked]), [*range(SENTENCES)]
+    for at in range(SENTENCES, len(ranked)):
+        if (vectors[kept] @ vectors[at]).max() <= MOST_SIMILAR:
+            kept.append(at)
+    return [ranked[at] for at in kept[:n]]
 
 
 def distinct(candidates: Sequence[Candidate]) -> list[Candidate]:

@@ -40,24 +40,34 @@ def download_set(public: PublicSet, folder: Path) -> Download:
     """`folder` appears whole or not at all."""
     if public.files.endswith(".parquet"):
         require_pyarrow()
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=f".{folder.name}.", dir=folder.parent) as scratch:
+    with _scratch_beside(folder) as scratch:
         commit, files = _fetch(public, Path(scratch, "hub"))
         try:
             splits = {name: [*public.reshape(_rows(public, files[name]))] for name in public.splits}
         except (LookupError, TypeError, AttributeError) as error:
             raise ConnoteError(f"{public.repo} has a row of an unknown shape: {error!r}") from error
-        removed = _clean_train(splits)
-        counts = {name: len(rows) for name, rows in splits.items()}
-        download = Download(public.repo, commit, public.credit, public.licence, counts, removed)
+    removed = _clean_train(splits)
+    counts = {name: len(rows) for name, rows in splits.items()}
+    download = Download(public.repo, commit, public.credit, public.licence, counts, removed)
+    write_set(folder, splits, vars(download))
+    return download
+
+
+def write_set(folder: Path, splits: dict[str, list[Fields]], source: Fields) -> None:
+    """Write each split, and where it came from, by one rename."""
+    with _scratch_beside(folder) as scratch:
         ready = Path(scratch, "ready")
         ready.mkdir()
         for name, rows in splits.items():
             with gzip.open(ready / f"{name}.jsonl.gz", "wt", encoding="utf-8", newline="") as file:
                 file.writelines(to_json(row) + "\n" for row in rows)
-        (ready / SOURCE_FILE).write_text(json.dumps(vars(download), indent=2) + "\n", "utf-8")
+        (ready / SOURCE_FILE).write_text(json.dumps(source, indent=2) + "\n", "utf-8")
         ready.replace(folder)
-    return download
+
+
+def _scratch_beside(folder: Path) -> TemporaryDirectory[str]:
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    return TemporaryDirectory(prefix=f".{folder.name}.", dir=folder.parent)
 
 
 def _fetch(public: PublicSet, cache: Path) -> tuple[str, dict[str, list[Path]]]:

@@ -21,6 +21,31 @@ class PublicSet:
     splits: tuple[str, ...] = ("train", "validation", "test")
 
 
+# `connote corpus add` takes these by name.
+CORPUS_SETS = {
+    "snli": PublicSet(
+        holds="sentences on everyday scenes",
+        credit="Bowman et al. 2015",
+        licence="CC BY-SA 4.0",
+        repo="stanfordnlp/snli",
+        columns="premise hypothesis",
+        reshape=reshaping.nli_sentences,
+        revision="main",
+        files="plain_text/{split}-*.parquet",
+        splits=("train",),
+    ),
+    "mnli": PublicSet(
+        holds="sentences of many genres",
+        credit="Williams et al. 2018",
+        licence="mostly the OANC's; its fiction has other terms",
+        repo="nyu-mll/multi_nli",
+        columns="premise hypothesis",
+        reshape=reshaping.nli_sentences,
+        revision="da70db2af9d09693783c3320c4249840212ee221",
+        files="data/{split}-*.parquet",
+        splits=("train",),
+    ),
+}
 PUBLIC_SETS = {
     "samsum": PublicSet(
         holds="chats with summaries",
@@ -77,4 +102,14 @@ PUBLIC_SETS = {
         columns="id dialogue target question choices human_written_answer",
         reshape=reshaping.cicero,
     ),
+    "commongen": PublicSet(
+        holds="concept sets with sentences",
+        credit="Lin et al. 2020",
+        licence="MIT",
+        repo="allenai/common_gen",
+        columns="concepts target",
+        reshape=reshaping.commongen,
+        splits=("train", "validation"),
+    ),
+    **CORPUS_SETS,
 }

@@ -84,6 +84,21 @@ def cicero(rows: Iterable[Fields]) -> Iterator[Fields]:
         }
 
 
+def commongen(rows: Iterable[Fields]) -> Iterator[Fields]:
+    """A concept set comes once for each of its sentences."""
+    by_set = defaultdict(list)
+    for row in rows:
+        by_set[tuple(row["concepts"])].append(row["target"])
+    for concepts, references in by_set.items():
+        yield {"concepts": list(concepts), "references": references}
+
+
+def nli_sentences(rows: Iterable[Fields]) -> Iterator[Fields]:
+    """A premise comes once for each of its hypotheses."""
+    texts = (row.get(key) for row in rows for key in ("premise", "hypothesis"))
+    return ({"text": text} for text in dict.fromkeys(texts) if text)
+
+
 def _summaries(rows: Iterable[Fields]) -> list[str]:
     return [row["summary"] for row in rows if row.get("summary", "").strip()]
 

@@ -7,6 +7,7 @@ from pydantic import BaseModel, BeforeValidator, Field, ValidationError, model_v
 
 from connote.datasets.reading import read_records
 from connote.errors import InputError, first_problem
+from connote.text.words import split_words
 
 Row = TypeVar("Row", bound=BaseModel)
 Texts = Annotated[
@@ -66,8 +67,25 @@ class ReferencesRow(ConceptsRow):
     references: Texts = Field(min_length=1)
 
 
+class PreparedRow(ReferencesRow):
+    """A pair that may bring its own candidate pool, or its own contexts for each expert."""
+
+    pool: list[str] | None = None
+    contexts: list[list[str]] | None = None
+
+
+class ConceptSetRow(BaseModel):
+    concepts: list[str] = Field(min_length=2)
+    references: Texts
+
+
 class _Labels(BaseModel, extra="allow"):
     id: str | int
+
+
+def sentence_key(sentence: str) -> str:
+    """Sentences that differ only in case, punctuation and spacing ("do n't") share a key."""
+    return "".join(split_words(sentence))
 
 
 def validate(fields: dict[str, Any], kind: type[Row]) -> Row:

@@ -3,20 +3,31 @@
 import logging
 from functools import cached_property
 
-from connote.concepts.corpus import Corpus, candidate_pool
+from connote.concepts.corpus import Corpus
 from connote.concepts.pair import Pair
-from connote.datasets.rows import ReferencesRow, read_rows
+from connote.concepts.pool import candidate_pool
+from connote.concepts.sources import Source
+from connote.concepts.substitution import Substitution
+from connote.datasets.rows import PreparedRow, ReferencesRow, read_rows
 from connote.training.job import Job
 
 logger = logging.getLogger(__name__)
 
 
 class Pools:
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, top_up: bool) -> None:
         self._job = job
+        self._substitution = Substitution() if top_up else None
 
-    def of(self, row: ReferencesRow) -> list[str]:
-        return candidate_pool([self._corpus], Pair.of(*row.concepts), without=row.references)
+    def of(self, row: PreparedRow) -> list[str]:
+        """The corpus's own sentences come first, in random order."""
+        if row.pool is not None:
+            return row.pool
+        corpora, pair = [self._corpus], Pair.of(*row.concepts)
+        pool = candidate_pool(corpora, pair, without=row.references)
+        if self._substitution:
+            pool += self._substitution.top_up(pool, corpora, pair, without=row.references)
+        return pool
 
     @cached_property
     def _corpus(self) -> Corpus:
@@ -27,6 +38,8 @@ class Pools:
             for row in read_rows(job.path(name), ReferencesRow)
             for reference in row.references
         ]
-        corpus = Corpus.of_files(job.corpus_files(), without=held_out)
-        logger.info("Indexed %d corpus sentences", len(corpus))
+        corpus = Corpus.of([*map(Source.of_text, job.corpus_files())], without=held_out)
+        logger.info(
+            "Indexed %d corpus sentences, and held out %d", len(corpus), corpus.left_out["held out"]
+        )
         return corpus

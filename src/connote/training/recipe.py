@@ -19,6 +19,7 @@ from connote.errors import InputError, first_problem
 from connote.text.files import read_text
 
 Share = Annotated[float, Field(ge=0, le=1)]
+Matching = Literal["one-to-one", "by-expert", "by-reference", "random"]
 
 
 class Section(BaseModel, frozen=True, extra="forbid"):
@@ -101,6 +102,7 @@ class RetrieverMethod(Section, frozen=True):
     task: Literal["retriever"]
     experts: PositiveInt = 3
     alpha: Annotated[float, Field(ge=0)] = 10
+    top_up: bool = False
 
 
 class GeneratorMethod(Section, frozen=True):
@@ -108,6 +110,8 @@ class GeneratorMethod(Section, frozen=True):
     experts: Annotated[int, Field(ge=1, le=8)] = 3
     retriever: str = "retriever"
     context_share: Share = 0.6
+    top_up: bool = False
+    matching: Matching = "one-to-one"
 
 
 class Recipe(Section, frozen=True):

@@ -8,7 +8,7 @@ from transformers import AutoModel
 
 from connote.concepts.model_input import retriever_input
 from connote.concepts.pair import Pair
-from connote.datasets.rows import ReferencesRow
+from connote.datasets.rows import PreparedRow
 from connote.training.job import Job
 from connote.training.objective import Objective
 from connote.training.pools import Pools
@@ -52,12 +52,12 @@ class RetrieverObjective(Objective[Candidate]):
     def __init__(self, job: Job, method: RetrieverMethod) -> None:
         super().__init__(job)
         self.method = method
-        self.pools = Pools(job)
+        self.pools = Pools(job, method.top_up)
         self.head = torch.nn.Linear(self.model.config.hidden_size, 2)
         self.draw_experts(method.experts)
 
     def examples(self, split: str, files: Sequence[DataFile]) -> list[Candidate]:
-        rows = self.job.rows(files, ReferencesRow)
+        rows = self.job.rows(files, PreparedRow)
         pools = self.job.prepared(f"{split}-pools", rows, lambda some: [*map(self.pools.of, some)])
         return [
             Candidate(Pair.of(*row.concepts), sentence, is_reference)

@@ -203,7 +203,8 @@ def test_substitution_replaces_the_most_similar_word(meanings):
     # Neither made from a reference, nor turned into one.
     references = ["a wolf scares an owl", "the dog sees owls in a field"]
     assert Substitution().top_up(pool, corpora, pair, references) == []
-    assert Substitution().top_up([], corpus_of("A cat bit my dog."), pair) == ["An owl bit my dog."]
+    donors = corpus_of("A cat bit my dog.", "Dogs on hay.")
+    assert Substitution().top_up([], donors, pair) == ["An owl bit my dog.", "Dogs on owl."]
 
 
 def test_made_up_contexts_are_marked(cli, write, contexts, meanings):

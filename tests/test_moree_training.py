@@ -16,7 +16,7 @@ from connote.runtime.engine import Seq2Seq
 from connote.training.job import Job
 from connote.training.pools import Pools
 from connote.training.recipe import read_recipe
-from connote.training.train import run_job
+from connote.training.train import run_job, train
 
 ROOT = Path(__file__).parent.parent
 BENCHMARK = ROOT / "benchmarks/dimongen"
@@ -30,6 +30,7 @@ LEAKS = [
     "A cat and a dog don't like sheep.",
     "A cat saw a sheep and a dog.",
     "The sheep ran from the dog!",
+    "We see that the sheep ran from the dog, and hid.",
 ]
 CORPUS = ["Dogs guard sheep.", "A wolf scares the sheep.", "My dog likes a cat."]
 
@@ -149,9 +150,19 @@ def test_mokge_learns_which_neighbours_references_use(monkeypatch):
 
     words = ["wool", *(f"x{letter}" for letter in "abcdefghijklmn")]
     graph = {"sheep": set(words)} | {word: {"sheep"} for word in words}
-    train = [PreparedRow(concepts=("sheep", "dog"), references=["A sheep has xk."])] * 64
+    rows = [PreparedRow(concepts=("sheep", "dog"), references=["A sheep has xk."])] * 64
     asked = [
         PreparedRow(concepts=pair, references=["wool"]) for pair in [("cat", "sheep"), ("a", "b")]
     ]
-    found, none = choose_concepts(train, asked, graph, lambda w: np.eye(len(w), dtype="f4"), 0)
+    found, none = choose_concepts(rows, asked, graph, lambda w: np.eye(len(w), dtype="f4"), 0)
     assert (found[0], len(found), none) == ("xk", 10, [])
+
+
+@pytest.mark.parametrize("share", [0, 1])
+def test_a_rows_own_contexts_are_used_or_dropped(recipe, jsonl, tmp_path, share):
+    path = recipe("generator", "bart", "steps = 1", method=f"experts = 2\ncontext_share = {share}")
+    row = {"concepts": ["dog", "sheep"], "references": SENTENCES, "contexts": [["a"], ["b"]]}
+    jsonl("generator.jsonl", [row])
+    train(path, tmp_path / "model")
+    used = json.loads((tmp_path / "model/training/train-contexts.jsonl").read_text())
+    assert used == (row["contexts"] if share else [[], []])

@@ -8,6 +8,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from connote.concepts.held_out import HeldOut
 from connote.concepts.pair import forms
 from connote.concepts.sources import Source, read_source
 from connote.conversation.turns import Conversation
@@ -24,11 +25,6 @@ _NAME = re.compile(r"\w[\w.-]{0,63}")
 CorpusSource: TypeAlias = str | Path | Conversation
 
 
-def reference_keys(references: Collection[str]) -> set[str]:
-    """The index holds single sentences, so a longer reference would leak by its parts."""
-    return {*map(sentence_key, [*references, *_sentences(references)])}
-
-
 class Corpus:
     def __init__(self, database: sqlite3.Connection, name: str = "") -> None:
         self._database, self._name = database, name
@@ -39,7 +35,7 @@ class Corpus:
     def of(cls, sources: Sequence[Source], without: Collection[str] = ()) -> "Corpus":
         """Index sources in memory, leaving out the sentences in `without`."""
         database = sqlite3.connect(":memory:", check_same_thread=False)
-        corpus, held_out, seen = cls(database), reference_keys(without), set()
+        corpus, held_out, seen = cls(database), HeldOut(without), set()
 
         def fresh() -> Iterator[tuple[str]]:
             for sentence in _sentences(text for source in sources for text in source.texts):

@@ -4,7 +4,8 @@ import random
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 
-from connote.concepts.corpus import Corpus, reference_keys
+from connote.concepts.corpus import Corpus
+from connote.concepts.held_out import HeldOut
 from connote.concepts.offensive import is_offensive
 from connote.concepts.pair import Pair
 from connote.datasets.rows import sentence_key
@@ -24,9 +25,10 @@ def candidate_pool(
 
 
 def usable(sentences: Iterable[str], pair: Pair, without: Collection[str]) -> Iterator[str]:
-    seen = reference_keys(without)
+    held_out, seen = HeldOut(without), set()
     for sentence in sentences:
-        key = sentence_key(sentence)
-        if key not in seen and pair.is_in(sentence) and not is_offensive(sentence, pair):
+        if (key := sentence_key(sentence)) in seen or key in held_out:
+            continue
+        if pair.is_in(sentence) and not is_offensive(sentence, pair):
             seen.add(key)
             yield sentence

@@ -9,7 +9,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from connote.concepts.corpus import Corpus, reference_keys
+from connote.concepts.corpus import Corpus
+from connote.concepts.held_out import HeldOut
 from connote.concepts.pair import Pair, forms, places
 from connote.concepts.pool import usable
 from connote.datasets.rows import sentence_key
@@ -47,7 +48,7 @@ class Substitution:
         """The made-up sentences that fill `pool`, closest substitution first."""
         if len(pool) >= FULL_POOL:
             return []
-        held_out = reference_keys(without)
+        held_out = HeldOut(without)
         swaps = [
             swap
             for kept, missing in ((pair.first, pair.second), (pair.second, pair.first))
@@ -93,7 +94,8 @@ def _inflected_like(word: str, concept: str) -> str | None:
         if part in own and part in lemmas(word):
             base = concept.lower() if concept.lower() in own[part] else own[part][0]
             wanted = inflections(base)
-            for tag, found in inflections(lemmas(word)[part][0]).items():
+            # Sorted, the singular comes first: the dictionary has "grass" as a plural too.
+            for tag, found in sorted(inflections(lemmas(word)[part][0]).items()):
                 if tag.startswith(prefix) and word in found and tag in wanted:
                     return wanted[tag][0]
     return None

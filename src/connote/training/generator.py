@@ -95,13 +95,14 @@ class GeneratorObjective(Objective[Group]):
 
     def _retrieve(self, rows: Sequence[PreparedRow]) -> list[ContextSets]:
         # Some pairs get no contexts, so that the model also works without a corpus.
-        pools = [
-            self.pools.of(row)
-            if row.contexts is None
-            and self.job.random(str(row.concepts)).random() < self.method.context_share
-            else []
+        share = self.method.context_share
+        rows = [
+            row
+            if self.job.random(str(row.concepts)).random() < share
+            else row.model_copy(update={"pool": [], "contexts": None})
             for row in rows
         ]
+        pools = [[] if row.contexts else self.pools.of(row) for row in rows]
         pairs = [Pair.of(*row.concepts) for row in rows]
         found = self.retriever.retrieve(pairs, pools, len(self.experts))
         return [row.contexts or sets for row, sets in zip(rows, found, strict=True)]

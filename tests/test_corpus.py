@@ -147,6 +147,16 @@ def test_a_bad_row_is_named_and_nothing_is_added(cli, write, home, text, cause):
     assert not list(home.glob("corpora/*"))
 
 
+def test_a_note_above_a_table_does_not_make_it_a_conversation(cli, write):
+    path = write("a.csv", "Exported: today\nid,text\n1,Dogs bark.")
+    assert 'no column "text"' in cli("corpus", "add", path).refusal
+
+
+def test_a_title_is_noticed_once(cli, write):
+    path = write("a.txt", "Farm talk\nspeaker,text\nAna,Dogs bark.")
+    assert cli("corpus", "add", path).err.count("Farm talk") == 1
+
+
 def test_a_stray_colon_does_not_make_prose_a_conversation(cli, write):
     assert not read_source(write("a.txt", "Warning: hot.\n" + "Dogs bark.\n" * 30)).private
     assert cli("corpus", "add", write("b.txt", "Dog: a pet.\nCow: no pet."), "--text").code == 0

@@ -10,6 +10,7 @@ from collections import Counter
 from pathlib import Path
 
 import torch
+import transformers
 from arms import ROWS, TABLES
 from experiment import Experiment
 
@@ -36,6 +37,7 @@ def main():
     options = parser.parse_args()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("connote").setLevel(logging.INFO)
+    transformers.logging.disable_progress_bar()
     # Its notices on single pairs would bury the progress.
     logging.getLogger("connote.concepts.explainer").setLevel(logging.ERROR)
     conceptnet = options.conceptnet or options.data / "conceptnet/edges.tsv.gz"

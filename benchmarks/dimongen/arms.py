@@ -33,13 +33,11 @@ MODELS = {
     "no-regulariser": Model("unregularised"),
     "no-matching": Model("mixture", {"matching": "random"}),
 }
-# The authors sample within three beams, which is less diverse than sampling three times.
-_BEAMS = {"num_beams": 3, "top_k": 0}
 TABLES = {
     "Table 2: methods": {
-        "Top-k": Row("one-expert", "MoE", _BEAMS | {"top_k": 50}),
-        "Top-p": Row("one-expert", "MoE", _BEAMS | {"top_p": 0.95}),
-        "Typical": Row("one-expert", "MoE", _BEAMS | {"typical_p": 0.9}),
+        "Top-k": Row("one-expert", "MoE", {"top_k": 50}),
+        "Top-p": Row("one-expert", "MoE", {"top_p": 0.95}),
+        "Typical": Row("one-expert", "MoE", {"typical_p": 0.9}),
         "MoE": Row("moe", "Top-p"),
         "MoKGE": Row("mokge", "MoE"),
         "MoREE": Row("moree", "MoE"),
@@ -50,7 +48,8 @@ TABLES = {
         "No matching": Row("no-matching", "MoREE"),
     },
     "Beyond the paper": {
-        "Top-p, no beams": Row("one-expert", "Top-p", {"num_beams": 1, "top_k": 0, "top_p": 0.95}),
+        # The authors' code samples so, which gives near copies and flatters the other methods.
+        "Top-p within beams": Row("one-expert", "Top-p", {"top_p": 0.95, "num_beams": 3}),
         "MoE + set selection": Row("moe", "MoE", "select"),
         "MoREE + set selection": Row("moree", "MoREE", "select"),
     },

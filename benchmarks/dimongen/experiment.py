@@ -94,22 +94,28 @@ class Experiment:
         job = self.generators[row.model]
         if isinstance(row.decoding, dict):
             sampler = Sampler(job, row.decoding)
+
+            def sentences(some):
+                return sampler.sentences([pair for pair, _ in some])
         else:
             explainer = Explainer(
                 job.output, corpus=[], style="any", seed=job.recipe.seed, decoding=row.decoding
             )
 
-        def written(pair, contexts):
-            if isinstance(row.decoding, dict):
-                sentences = sampler.sentences(pair)
-            else:
-                sentences = [one.text for one in explainer.explain_from(pair, contexts).sentences]
-            return {"concepts": [pair.first, pair.second], "sentences": sentences}
+            def sentences(some):
+                results = (explainer.explain_from(*one) for one in some)
+                return [[one.text for one in result.sentences] for result in results]
+
+        def written(some):
+            return [
+                {"concepts": [pair.first, pair.second], "sentences": texts}
+                for (pair, _), texts in zip(some, sentences(some), strict=True)
+            ]
 
         path = self.output / split / f"{re.sub(r'[^a-z]+', '-', name.lower())}.jsonl"
         path.parent.mkdir(exist_ok=True)
         inputs = list(zip(self._pairs(split), self.contexts(row.model, split), strict=True))
-        resumable_map(path, inputs, lambda some: [written(*one) for one in some])
+        resumable_map(path, inputs, written)
         return path
 
     def references(self, split):

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 
 import torch
+from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForSeq2SeqLM
 
 from connote.concepts.generator import MAX_TOKENS
@@ -18,24 +19,31 @@ class Sampler:
         self._job, self._options = job, options
         (self._expert,) = read_manifest(job.output).experts
 
-    def sentences(self, pair):
+    def sentences(self, pairs):
         model, vocabulary = self._model, self._job.vocabulary
-        source = generator_input(vocabulary, self._expert, pair, [])
+        sources = [
+            torch.tensor(generator_input(vocabulary, self._expert, one, [])) for one in pairs
+        ]
+        inputs = pad_sequence(sources, True, vocabulary.padding).to(model.device)
         start = [model.config.decoder_start_token_id, *vocabulary.start]
-        # A seed for each pair makes a resumed run exact.
-        torch.manual_seed(self._job.random(str(pair)).getrandbits(32))
+        # A seed for each batch makes a resumed run exact.
+        torch.manual_seed(self._job.random(str(pairs)).getrandbits(32))
         outputs = model.generate(
-            input_ids=torch.tensor([source], device=model.device),
-            decoder_input_ids=torch.tensor([start], device=model.device),
+            input_ids=inputs,
+            attention_mask=(inputs != vocabulary.padding).long(),
+            decoder_input_ids=torch.tensor([start] * len(pairs), device=model.device),
             do_sample=True,
             num_return_sequences=SENTENCES,
             max_new_tokens=MAX_TOKENS,
             no_repeat_ngram_size=3,
             suppress_tokens=sorted(vocabulary.reserved - {vocabulary.end}),
             forced_bos_token_id=None,
-            **self._options,
+            **{"num_beams": 1, "top_k": 0} | self._options,
         )
-        return [without_label(vocabulary.decode(ids)) for ids in outputs.tolist()]
+        return [
+            [without_label(vocabulary.decode(ids)) for ids in samples]
+            for samples in outputs.view(len(pairs), SENTENCES, -1).tolist()
+        ]
 
     @cached_property
     def _model(self):

@@ -1,9 +1,11 @@
 """What a corpus is made from: text, rows, or a conversation, which is private."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from threading import get_ident
 from zipfile import is_zipfile
 
 from connote.conversation.fields import SPEAKER, find_field
@@ -18,7 +20,8 @@ MAX_FILE_MEGABYTES = 500
 _ROW_SUFFIXES = (".jsonl", ".ndjson", ".csv", ".tsv", ".parquet")
 _DIALOGUE = "dialogue"
 _TEXT_FIELDS = ["text", "sentence", "sentences", "caption", "content", "body", _DIALOGUE]
-_OPENING_CHARACTERS = 50_000
+# The characters that tell prose from a conversation.
+_OPENING = 50_000
 # Prose has the odd line such as "Warning: hot", which reads as a turn.
 _MOST_LINES_A_TURN = 20
 
@@ -48,13 +51,9 @@ def read_source(path: Path) -> Source:
     if path.is_dir() or (path.is_file() and is_zipfile(path)):
         return _conversation(path)
     text = read_text(path, MAX_FILE_MEGABYTES)
-    opening = text[:_OPENING_CHARACTERS]
-    found = _reading(opening, None)
-    # No format but `Name: text` fits if the text reads the same when that one is forced.
-    if found == _reading(opening, "plain") and not _has_many_turns(found):
+    opening = text[:_OPENING]
+    if _has_no_format(opening) and not _has_many_turns(_reading(opening, "plain")):
         return Source([text])
-    if opening == text and isinstance(found, Conversation):
-        return Source.of_conversation(found)
     # A pipe can be read only once.
     return _conversation(path, None if path.is_file() else text)
 
@@ -68,10 +67,24 @@ def _conversation(path: Path, text: str | None = None) -> Source:
 
 
 def _reading(text: str, format: str | None) -> Conversation | str:
+    """A trial reading or its error. Its notices are held back, since the real one repeats them."""
+    log, trial = logging.getLogger(parse.__module__), get_ident()
+
+    def of_other_threads(record: logging.LogRecord) -> bool:
+        return record.thread != trial
+
+    log.addFilter(of_other_threads)
     try:
         return parse(text, options=ReadOptions(format))
     except InputError as error:
         return str(error)
+    finally:
+        log.removeFilter(of_other_threads)
+
+
+def _has_no_format(text: str) -> bool:
+    """No format but `Name: text` fits a text that reads the same when that one is forced."""
+    return _reading(text, None) == _reading(text, "plain")
 
 
 def _has_many_turns(found: Conversation | str) -> bool:
@@ -82,22 +95,20 @@ def _has_many_turns(found: Conversation | str) -> bool:
 
 
 def _rows(path: Path) -> Source:
-    is_parquet = format_suffix(path) == ".parquet"
     try:
         keys = next(read_records(path)).fields
     except InputError:
-        if is_parquet:
-            raise
         keys = {}  # chat exports have layouts that a table of rows may not
     field, has_speakers = find_field(keys, _TEXT_FIELDS), bool(find_field(keys, SPEAKER))
     # `read` takes no Parquet, so such a table of turns is read as rows.
-    if is_parquet or (field and not has_speakers):
-        return Source.of_rows(path, field or _TEXT_FIELDS[0], private=has_speakers)
-    return _conversation(path)
+    may_be_chat = format_suffix(path) != ".parquet" and (has_speakers or not field)
+    if may_be_chat and not _has_no_format(read_text(path, MAX_FILE_MEGABYTES)[:_OPENING]):
+        return _conversation(path)
+    return Source.of_rows(path, field or _TEXT_FIELDS[0], private=has_speakers)
 
 
 def _cells(path: Path, field: str) -> Iterator[str]:
-    for record in read_records(path):
+    for record in read_records(path, [field]):
         value = record.fields.get(field)
         texts = value if isinstance(value, list) else [value]
         if record.error or not all(isinstance(text, str) for text in texts):

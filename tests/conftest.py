@@ -1,8 +1,10 @@
 import json
 import logging
+import re
 from dataclasses import dataclass, replace
 from functools import cache
 
+import numpy as np
 import pytest
 from training_rows import ROWS
 
@@ -35,6 +37,16 @@ def tiny_models(tiny, monkeypatch):
         if kind := kinds.get(shipped.task):
             stock = Base(name=str(tiny(kind)))
             monkeypatch.setitem(SHIPPED, name, replace(shipped, stock=stock, layers=None))
+    monkeypatch.setattr("connote.knowledge.judge.Judge.tasks", scripted_tasks)
+    monkeypatch.setattr("connote.knowledge.judge.Judge.guesses", lambda _, some: [1] * len(some))
+
+
+def scripted_tasks(_, sentences):
+    cues = {1: r"\bI(?: will|'ll)\b", 2: r"(?i)\b(?:can|could) you\b|\bplease\b"}
+    return [
+        np.eye(4)[next((verdict for verdict in cues if re.search(cues[verdict], text)), 0)]
+        for _, text in sentences
+    ]
 
 
 @pytest.fixture

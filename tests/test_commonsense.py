@@ -82,13 +82,6 @@ def test_what_the_student_shows(script, answer, shown):
     assert (choice.shown and SAID.worded(choice.shown)) == shown
 
 
-@pytest.mark.parametrize(("opening", "is_shown"), [("Thx,", False), ("You hero,", True)])
-def test_gratitude_is_shown_only_where_it_is_unsaid(script, opening, is_shown):
-    script("student", lambda _: ["may feel grateful for the help"])
-    (choice,) = Commonsense().choose([Utterance("Ana", "Ben", f"{opening} the car runs again")])
-    assert bool(choice.shown) is is_shown
-
-
 def test_a_student_takes_no_filter(tiny_models):
     with pytest.raises(connote.InputError, match="takes no filter"):
         connote.Summarizer(knowledge_model="student", filter="nli")

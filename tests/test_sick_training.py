@@ -161,7 +161,7 @@ def test_the_comparisons_run_and_resume(tiny, tiny_models, tmp_path, jsonl, monk
         jsonl(f"{split}.jsonl", ROWS["summary"] * 2)
     recipe = (ROOT / "benchmarks/sick/recipe.toml").read_text()
     recipe = recipe.replace("facebook/bart-base", str(tiny("bart"))).replace(".gz", "")
-    (tmp_path / "recipe.toml").write_text(recipe.replace("steps = 300", "steps = 2"))
+    (tmp_path / "recipe.toml").write_text(recipe.replace("steps = 160", "steps = 2"))
     arguments = [tmp_path, tmp_path / "out", "--recipe", tmp_path / "recipe.toml"]
     monkeypatch.setattr(sys, "argv", ["sick", *map(str, arguments)])
     tables = []

@@ -1,13 +1,14 @@
 import random
 import re
 
+import numpy as np
 import pytest
 
 import connote
 from connote.conversation.reading import parse
 from connote.knowledge.relations import RELATIONS, Tail
 from connote.runtime.vocabulary import Vocabulary
-from connote.summary.follow_ups import FollowUp, find_follow_ups
+from connote.summary.evidence import supporting_turns
 from connote.summary.model_input import split_evenly, summary_inputs
 from connote.summary.screening import each_name_once
 from connote.summary.script import Script
@@ -134,11 +135,16 @@ def test_a_list_of_names_has_each_once(written, mended):
     assert each_name_once(written, set()) == written
 
 
-def test_follow_ups():
-    chat = "Ana: Hi. Could you send the slides?\nBen: I'll do it tonight. I'll never forget it."
-    assert find_follow_ups(parse(chat)) == [
-        FollowUp("Ben", "Could you send the slides?", 0),
-        FollowUp("Ben", "I'll do it tonight.", 1),
-    ]
-    group = "Ana: Cem, can you book a room?\nBen: Please bring a pen.\nCem: ok"
-    assert [task.owner for task in find_follow_ups(parse(group))] == ["Cem", None]
+@pytest.mark.parametrize(
+    ("sentence", "turns"),
+    [
+        ("Ben bought tickets, and Ana will drive.", (1, 3)),
+        ("Ana asks about the concert.", (0,)),
+        ("Ben is glad.", (2,)),
+        ("...", (2,)),
+    ],
+)
+def test_evidence_covers_the_words_or_else_is_closest_in_meaning(sentence, turns):
+    chat = "Ana: Concert, Ben?\nBen: I can buy a ticket.\nBen: Yay!\nAna: I'm driving, Ben."
+    cosines = np.array([0.5, 0.2, 0.6, 0.1])
+    assert supporting_turns(sentence, Script(parse(chat)).lines, cosines) == turns

@@ -10,6 +10,16 @@ ROWS = {
             "inferences": [{"turn": 0, "relation": "xNeed", "text": "to find a dog"}],
         }
     ],
+    "judge": [
+        {
+            "dialogue": DIALOGUE,
+            "inferences": [
+                {"turn": 0, "relation": "xNeed", "text": "a dog", "good": True},
+                {"turn": 1, "relation": "xReact", "text": "sad", "good": False},
+            ],
+            "follow_ups": [{"turn": 1, "sentence": 0, "owner": "Ben"}],
+        }
+    ],
     "knowledge": [
         {"head": "PersonX lost the keys", "relation": "xWant", "tails": ["to find the keys"]},
         {"head": "PersonX sleeps", "relation": "xNeed", "tails": ["to bring a cat"]},

@@ -2,9 +2,12 @@
 
     python benchmarks/ratings inferences ROWS OUTPUT -o DIR
     python benchmarks/ratings summaries ROWS OUTPUT... -o DIR
-    python benchmarks/ratings tally LABELS
+    python benchmarks/ratings evidence ROWS OUTPUT -o DIR
+    python benchmarks/ratings follow-ups ROWS -o DIR
+    python benchmarks/ratings tally LABELS [OUTPUT]
 
-The first two write DIR/sheet.txt for the rater, and DIR/key.jsonl, which the rater must not see.
+Follow-ups are labelled with no system in sight, so their tally takes an OUTPUT to compare.
+The other jobs write DIR/sheet.txt for the rater, and DIR/key.jsonl, which the rater must not see.
 Once the rater has written DIR/answers.jsonl, they join it to the key as DIR/labels.jsonl.
 """
 
@@ -17,6 +20,7 @@ from pathlib import Path
 import connote
 from connote.datasets.reading import read_records
 from connote.metrics.intervals import estimate, mean_of
+from connote.text.sentences import split_sentences
 
 _INFERENCES = 200
 
@@ -25,14 +29,41 @@ def rows_of(path):
     return [record.fields for record in read_records(path)]
 
 
+def turns_of(row):
+    return enumerate(connote.read(row["dialogue"] + "\n").turns)
+
+
+def marked(row, turns):
+    return "\n".join(
+        f"{'>> ' * (at in turns)}{one.speaker}: {one.text}" for at, one in turns_of(row)
+    )
+
+
 def inference_items(dialogues, outputs, draw):
     (path,) = outputs
     shown = [(row["id"], guess) for row in rows_of(path) for guess in row["commonsense"]]
     for name, guess in draw.sample(shown, min(_INFERENCES, len(shown))):
-        turns = enumerate(connote.read(dialogues[name]["dialogue"] + "\n").turns)
-        lines = [f"{'>> ' * (at == guess['turn'])}{one.speaker}: {one.text}" for at, one in turns]
         key = {"id": name, "turn": guess["turn"], "system": path.stem}
-        yield key, "\n".join([*lines, f"Guess: {guess['text']}"])
+        yield key, f"{marked(dialogues[name], [guess['turn']])}\nGuess: {guess['text']}"
+
+
+def evidence_items(dialogues, outputs, _):
+    (path,) = outputs
+    sentences = {row["id"]: row["sentences"] for row in rows_of(path)}
+    for name, row in dialogues.items():
+        for at, sentence in enumerate(sentences[name]):
+            key = {"id": name, "sentence": at, "system": path.stem}
+            yield key, f"{marked(row, sentence['turns'])}\nSentence: {sentence['text']}"
+
+
+def follow_up_items(dialogues, *_):
+    for name, row in dialogues.items():
+        lines = [
+            f"[{at}.{number}] {turn.speaker}: {text}"
+            for at, turn in turns_of(row)
+            for number, text in enumerate(split_sentences(turn.text))
+        ]
+        yield {"id": name}, "\n".join(lines)
 
 
 def summary_items(dialogues, outputs, draw):
@@ -63,7 +94,7 @@ def tally(path):
         systems[row.pop("system")].append(row | good)
     first = min(systems)
     for name, rows in sorted(systems.items()):
-        for label in [key for key in rows[0] if key not in ("id", "turn")]:
+        for label in [key for key in rows[0] if key not in ("id", "turn", "sentence")]:
             scale = 100 if label in ("informative", "consistent") else 1
             own, other = (
                 mean_of([r[label] / scale for r in one]) for one in (rows, systems[first])
@@ -73,23 +104,36 @@ def tally(path):
             print(f"{name} ({len(rows)} items), {label}: {score.system}{against}")
 
 
+def tally_follow_ups(labels, output):
+    """A follow-up is right when its turn and its owner are."""
+    found = {row["id"]: row["follow_ups"] for row in rows_of(output)}
+    true, given = set(), set()
+    for row in rows_of(labels):
+        true |= {(row["id"], one["turn"], one["owner"]) for one in row["follow_ups"]}
+        given |= {(row["id"], one["turn"], one["owner"]) for one in found[row["id"]]}
+    for name, some, others in (("precision", given, true), ("recall", true, given)):
+        hits = sorted(one in others for one in some)
+        print(f"{name} ({len(hits)} items): {estimate(mean_of(hits), None, len(hits), 0).system}")
+
+
 def _write(path, rows):
     path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
 
 
 def main():
     parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("job", choices=("inferences", "summaries", "tally"))
+    sheets = {"inferences": inference_items, "summaries": summary_items}
+    sheets |= {"evidence": evidence_items, "follow-ups": follow_up_items}
+    parser.add_argument("job", choices=(*sheets, "tally"))
     parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("-o", "--output", type=Path, default=Path("ratings"))
     options = parser.parse_args()
     first, *outputs = options.files
     if options.job == "tally":
-        tally(first)
+        (tally_follow_ups if outputs else tally)(first, *outputs)
     else:
-        items = inference_items if options.job == "inferences" else summary_items
         dialogues = {row["id"]: row for row in rows_of(first)}
-        write_sheet(items(dialogues, outputs, random.Random(0)), options.output)
+        write_sheet(sheets[options.job](dialogues, outputs, random.Random(0)), options.output)
 
 
 if __name__ == "__main__":

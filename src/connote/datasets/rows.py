@@ -40,6 +40,23 @@ class InferencesRow(DialogueRow):
     inferences: list[TurnInference]
 
 
+class JudgedInference(TurnInference):
+    good: bool
+
+
+class SentenceTask(BaseModel):
+    turn: int
+    sentence: int
+    owner: str | None
+
+
+class JudgedRow(DialogueRow):
+    id: Any = None
+    inferences: list[JudgedInference] = []
+    # None where no one looked for them.
+    follow_ups: list[SentenceTask] | None = None
+
+
 class SummariesRow(BaseModel):
     id: Any = None
     dialogue: str = ""

@@ -23,7 +23,11 @@ HEAD_FILE = "head.safetensors"
 _CONVERSION = 2
 _SOURCE_FILE = "source.txt"
 # The small layers on top of an encoder, which run in numpy.
-_HEADS = {"retriever": ["head"], "entailment": ["classifier.dense", "classifier.out_proj"]}
+_HEADS = {
+    "judge": ["head"],
+    "retriever": ["head"],
+    "entailment": ["classifier.dense", "classifier.out_proj"],
+}
 
 
 def entry(source: Source) -> Path:
@@ -76,7 +80,7 @@ def check_base(folder: Path, task: Task, name: str) -> None:
         )
     if not (folder / "config.json").is_file() or not (folder / "tokenizer.json").is_file():
         raise ModelError(f"{name} lacks config.json or tokenizer.json")
-    is_encoder = task in ("retriever", "embedding", "entailment")
+    is_encoder = task in ("judge", "retriever", "embedding", "entailment")
     families = ("bert", "roberta") if is_encoder else ("t5", "bart")
     family = json.loads((folder / "config.json").read_bytes()).get("model_type")
     if family not in families:

@@ -7,6 +7,7 @@ _USES = {
     "knowledge": "Guesses commonsense about an event, as `connote infer --model FOLDER`.",
     "student": "Guesses what turns imply, as `connote summarize --knowledge-model FOLDER`.",
     "generator": "Writes sentences on two concepts, as `connote explain --model FOLDER`.",
+    "judge": "Finds follow-ups, and chooses the guesses that `connote summarize` shows.",
     "retriever": "Ranks corpus sentences on two concepts, as `connote explain --retriever FOLDER`.",
 }
 

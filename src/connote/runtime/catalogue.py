@@ -36,6 +36,7 @@ SHIPPED = {
     "best": Shipped("summary", "summarize (default)"),
     "fast": Shipped("summary", "summarize --model fast"),
     "student": Shipped("student", "summarize"),
+    "judge": Shipped("judge", "summarize"),
     "knowledge": Shipped("knowledge", "infer, summarize --filter"),
     "similarity": Shipped("embedding", "summarize", _MINILM),
     "nli": Shipped("entailment", "summarize --filter nli", _NLI),

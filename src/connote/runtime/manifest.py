@@ -14,7 +14,7 @@ MANIFEST_FILE = "manifest.json"
 ADAPTER_FILE = "adapter.safetensors"
 
 Task = Literal[
-    "summary", "knowledge", "student", "generator", "retriever", "embedding", "entailment"
+    "summary", "knowledge", "student", "judge", "generator", "retriever", "embedding", "entailment"
 ]
 Precision = Literal["int8", "float32"]
 

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from connote.summary.follow_ups import FollowUp
-
 
 @dataclass(frozen=True)
 class SummarySentence:
@@ -24,6 +22,14 @@ class Chapter:
     last_turn: int
     summary: str
     sentences: tuple[SummarySentence, ...]
+
+
+@dataclass(frozen=True)
+class FollowUp:
+    # None when a request in a group does not say whom it asks.
+    owner: str | None
+    text: str
+    turn: int
 
 
 @dataclass(frozen=True)

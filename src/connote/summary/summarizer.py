@@ -17,7 +17,7 @@ from connote.summary.evidence import supporting_turns
 from connote.summary.follow_ups import find_follow_ups
 from connote.summary.model_input import summary_inputs
 from connote.summary.overview import choose_sentences, word_budget
-from connote.summary.result import Chapter, Summary, SummarySentence
+from connote.summary.result import Chapter, FollowUp, Summary, SummarySentence
 from connote.summary.screening import english_conversation, is_trivial
 from connote.summary.script import Line, Script
 from connote.summary.writing import write
@@ -81,7 +81,7 @@ class Summarizer:
             for number, part in enumerate(parts[start : start + step], start + 1):
                 if on_chapter:
                     on_chapter(part.chapter, number, len(parts))
-        return self._result(checked, parts)
+        return self._result(checked, parts, *find_follow_ups([checked]))
 
     def summarize_many(self, conversations: Sequence[str | Path | Conversation]) -> list[Summary]:
         checked = [english_conversation(conversation) for conversation in conversations]
@@ -89,7 +89,7 @@ class Summarizer:
         parts = [part for plan in plans for part in plan]
         for start in range(0, len(parts), _CHAPTERS_AT_ONCE):
             self._finish(parts[start : start + _CHAPTERS_AT_ONCE])
-        return [*map(self._result, checked, plans)]
+        return [*map(self._result, checked, plans, find_follow_ups(checked))]
 
     def _plan(self, conversation: Conversation) -> list[_Part]:
         if is_trivial(conversation) or not (script := Script(conversation)).lines:
@@ -122,7 +122,7 @@ class Summarizer:
         vectors = iter(self._encoder.embed([text for texts in written for text in texts]))
         for (part, _), texts in zip(windows, written, strict=True):
             for text, vector in zip(texts, vectors, strict=False):
-                turns = supporting_turns(part.lines, part.line_vectors @ vector)
+                turns = supporting_turns(text, part.lines, part.line_vectors @ vector)
                 part.sentences.append(SummarySentence(part.script.stand_ins.restore(text), turns))
 
     def _add_commonsense(self, parts: Sequence[_Part]) -> None:
@@ -136,9 +136,11 @@ class Summarizer:
         for part in parts:
             part.choices = [chosen.get(line.utterance, Choice()) for line in part.lines]
 
-    def _result(self, conversation: Conversation, parts: Sequence[_Part]) -> Summary:
+    def _result(
+        self, conversation: Conversation, parts: Sequence[_Part], follow_ups: tuple[FollowUp, ...]
+    ) -> Summary:
         if not parts:
-            return _as_it_is(conversation)
+            return _as_it_is(conversation, follow_ups)
         sentences = [sentence for part in parts for sentence in part.sentences]
         budget = word_budget(sum(part.weight for part in parts), self._length)
         texts = [sentence.text for sentence in sentences]
@@ -149,16 +151,16 @@ class Summarizer:
             tuple(sentences[at] for at in chosen),
             script.guesses([choice.shown for choice in choices]),
             tuple(part.chapter for part in parts),
-            tuple(find_follow_ups(conversation)),
+            follow_ups,
             script.guesses([choice.injected for choice in choices]),
         )
 
 
-def _as_it_is(conversation: Conversation) -> Summary:
+def _as_it_is(conversation: Conversation, follow_ups: tuple[FollowUp, ...]) -> Summary:
     sentences = tuple(
         SummarySentence(spoken((turn.speaker, turn.text)), (index,))
         for index, turn in enumerate(conversation.turns)
     )
     text = "\n".join(sentence.text for sentence in sentences)
     chapter = Chapter(0, len(sentences) - 1, text, sentences)
-    return Summary(text, sentences, (), (chapter,), tuple(find_follow_ups(conversation)), ())
+    return Summary(text, sentences, (), (chapter,), follow_ups, ())

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 import torch
 from torch.nn.functional import cross_entropy
-from transformers import AutoModelForSeq2SeqLM
+from transformers import AutoModel, AutoModelForSeq2SeqLM
 
 from connote.runtime.vocabulary import Ids
 from connote.training.job import Job
@@ -77,6 +77,23 @@ class Objective(torch.nn.Module, Generic[Example]):
     def token_loss(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> torch.Tensor:
         losses = self.target_losses(targets, **self.encoder_inputs(sources))
         return losses.sum() / sum(map(len, targets))
+
+
+class Classifier(Objective[Example]):
+    """An encoder with a linear head on the mean of its vectors."""
+
+    model_class = AutoModel
+
+    def __init__(self, job: Job, classes: int) -> None:
+        super().__init__(job)
+        self.head = torch.nn.Linear(self.model.config.hidden_size, classes)
+
+    def logits(self, rows: Sequence[Ids]) -> torch.Tensor:
+        inputs = self.encoder_inputs(rows)
+        mask = inputs["attention_mask"].unsqueeze(-1)
+        means = (self.model(**inputs).last_hidden_state.float() * mask).sum(dim=1) / mask.sum(dim=1)
+        logits: torch.Tensor = self.head(means).float()
+        return logits
 
 
 @dataclass(frozen=True)

@@ -89,12 +89,20 @@ class SummaryMethod(Section, frozen=True):
     commonsense_share: Share = 0.8
     # The paper's lambda. At 1 there is no second decoder, which is SICK.
     summary_weight: Annotated[float, Field(gt=0, le=1)] = 0.66
+    # Of the losses that rank the starting model's own candidates, and reject swapped speakers.
+    ranking_weight: Annotated[float, Field(ge=0)] = 0
 
 
 class StudentMethod(Section, frozen=True):
     task: Literal["student"]
     # Of the turns with no inference. With fewer of them, the student speaks more often.
     silent_share: Share = 1
+
+
+class JudgeMethod(Section, frozen=True):
+    task: Literal["judge"]
+    # Of the sentences that set no task, which are nine in ten.
+    plain_share: Share = 1
 
 
 class RetrieverMethod(Section, frozen=True):
@@ -110,6 +118,17 @@ class GeneratorMethod(Section, frozen=True):
     context_share: Share = 0.6
 
 
+Method = Annotated[
+    KnowledgeMethod
+    | StudentMethod
+    | JudgeMethod
+    | SummaryMethod
+    | RetrieverMethod
+    | GeneratorMethod,
+    Field(discriminator="task"),
+]
+
+
 class Recipe(Section, frozen=True):
     base: str
     revision: str | None = None
@@ -117,9 +136,7 @@ class Recipe(Section, frozen=True):
     start_from: str | None = None
     seed: int = Field(ge=0)
     terms: str = ""
-    method: KnowledgeMethod | StudentMethod | SummaryMethod | RetrieverMethod | GeneratorMethod = (
-        Field(discriminator="task")
-    )
+    method: Method
     data: Data
     # Without this section, every weight is trained.
     lora: Lora | None = None

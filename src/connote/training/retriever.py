@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
-from transformers import AutoModel
 
 from connote.concepts.model_input import retriever_input
 from connote.concepts.pair import Pair
 from connote.datasets.rows import ReferencesRow
 from connote.training.job import Job
-from connote.training.objective import Objective
+from connote.training.objective import Classifier
 from connote.training.pools import Pools
 from connote.training.recipe import DataFile, RetrieverMethod
 
@@ -46,14 +45,11 @@ def jensen_shannon(log_probabilities: torch.Tensor) -> torch.Tensor:
     return (experts * (experts / experts.mean(dim=0)).log()).sum(dim=1).mean()
 
 
-class RetrieverObjective(Objective[Candidate]):
-    model_class = AutoModel
-
+class RetrieverObjective(Classifier[Candidate]):
     def __init__(self, job: Job, method: RetrieverMethod) -> None:
-        super().__init__(job)
+        super().__init__(job, classes=2)
         self.method = method
         self.pools = Pools(job)
-        self.head = torch.nn.Linear(self.model.config.hidden_size, 2)
         self.draw_experts(method.experts)
 
     def examples(self, split: str, files: Sequence[DataFile]) -> list[Candidate]:
@@ -71,17 +67,15 @@ class RetrieverObjective(Objective[Candidate]):
         return len(example.sentence)
 
     def forward(self, batch: Sequence[Candidate]) -> torch.Tensor:
-        inputs = self.encoder_inputs(
+        logits = self.logits(
             [
                 retriever_input(self.vocabulary, expert, candidate.pair, candidate.sentence)
                 for candidate in batch
                 for expert in self.experts
             ]
         )
-        mask = inputs["attention_mask"].unsqueeze(-1)
-        means = (self.model(**inputs).last_hidden_state.float() * mask).sum(dim=1) / mask.sum(dim=1)
-        log_probabilities = self.head(means).float().log_softmax(dim=-1).view(len(batch), -1, 2)
-        labels = torch.tensor([int(example.is_reference) for example in batch], device=means.device)
+        log_probabilities = logits.log_softmax(dim=-1).view(len(batch), -1, 2)
+        labels = logits.new_tensor([example.is_reference for example in batch]).long()
         loss, winners = hard_em(log_probabilities, labels)
         self.count_wins(winners.tolist())
         return loss + self.method.alpha * jensen_shannon(log_probabilities)

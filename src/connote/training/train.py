@@ -11,6 +11,7 @@ from accelerate import Accelerator
 from connote.training.export import export
 from connote.training.generator import GeneratorObjective
 from connote.training.job import Job
+from connote.training.judge import JudgeObjective
 from connote.training.knowledge import KnowledgeObjective
 from connote.training.loop import Loop
 from connote.training.objective import Objective
@@ -24,6 +25,7 @@ logger = logging.getLogger(__name__)
 _OBJECTIVES: dict[str, Any] = {
     "knowledge": KnowledgeObjective,
     "student": StudentObjective,
+    "judge": JudgeObjective,
     "summary": SummaryObjective,
     "retriever": RetrieverObjective,
     "generator": GeneratorObjective,

@@ -111,6 +111,7 @@ class Loop:
                 loss = self.module(batch) / self.run.accumulate
             accelerator.backward(loss)
             total += loss.item()
+        total = self._mean_of_processes(total)
         if not math.isfinite(total):
             raise ModelError(f"the loss is {total} at step {progress.step}; lower learning_rate")
         accelerator.clip_grad_norm_(self.objective.parameters(), 1.0)
@@ -119,10 +120,13 @@ class Loop:
         self.optimizer.step()
         self.optimizer.zero_grad()
         # Processes must agree on the clock, or they would stop at different steps.
-        seconds = torch.tensor(time.monotonic() - started, device=accelerator.device)
-        progress.seconds += accelerator.reduce(seconds, "mean").item()
+        progress.seconds += self._mean_of_processes(time.monotonic() - started)
         progress.step += 1
         return total
+
+    def _mean_of_processes(self, value: float) -> float:
+        own = torch.tensor(value, device=self.accelerator.device)
+        return float(self.accelerator.reduce(own, "mean"))
 
     @torch.no_grad()
     def _validate(self) -> float:

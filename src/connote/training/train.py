@@ -38,7 +38,8 @@ def train(recipe_file: Path, output: Path, data: Path | None = None) -> None:
 def run_job(job: Job) -> None:
     recipe = job.recipe
     job.claim_output()
-    accelerator = Accelerator()
+    # Unless it is told so, processes launched on a processor would each train alone.
+    accelerator = Accelerator(cpu=not torch.accelerator.is_available())
     transformers.logging.disable_progress_bar()
     transformers.logging.set_verbosity_error()
     torch.manual_seed(recipe.seed)
@@ -48,3 +49,4 @@ def run_job(job: Job) -> None:
     if accelerator.is_main_process:
         export(loop)
         logger.info("Wrote %s, with the weights of step %d", job.output, progress.best_step)
+    accelerator.end_training()

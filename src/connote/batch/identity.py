@@ -31,6 +31,10 @@ def identify(options: Mapping[str, Any]) -> Identity:
     }
 
 
+def first_change(identity: Identity, other: Identity) -> str | None:
+    return next((part for part in identity if identity[part] != other.get(part)), None)
+
+
 def _listed(value: Any) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [value]
 

@@ -13,7 +13,7 @@ from typing import Literal
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
-from connote.batch.identity import Identity
+from connote.batch.identity import Identity, first_change
 from connote.batch.outputs import write_output
 from connote.errors import InputError
 from connote.storage import sha256
@@ -92,11 +92,10 @@ class Journal:
         if earlier:
             published = self._output.exists() and sha256(self._output) == earlier.output_sha256
             resumable = not published and stored >= earlier.size
-            identity = self._run.identity
-            changed = [part for part in identity if identity[part] != earlier.identity.get(part)]
+            changed = first_change(self._run.identity, earlier.identity)
             if changed and (published or resumable):
                 made = "was made" if published else "has an unfinished run"
-                self._refuse(f"{self._output} {made} with other {changed[0]}")
+                self._refuse(f"{self._output} {made} with other {changed}")
             elif published or resumable:
                 self._run, self.finished = earlier, published
         if self.finished:

@@ -151,6 +151,16 @@ def _batch_files(parser: Parser, folder: str = "") -> None:
     parser.add_argument(
         "--overwrite", action="store_true", help="replace an OUT that this command did not make"
     )
+    parser.add_argument(
+        "--ray",
+        nargs="?",
+        const="local",
+        metavar="ADDRESS",
+        help="run on Ray: on this machine, or on the cluster at HOST:PORT or auto",
+    )
+    parser.add_argument(
+        "--actors", type=int, metavar="N", help="with --ray (default: one a GPU, or else a core)"
+    )
 
 
 def _add_batch(commands: Commands) -> None:

@@ -27,8 +27,9 @@ from connote.text.files import MEGABYTE
 # new actors, and so must be long beside loading a model.
 _ROUND_CHUNKS_AN_ACTOR = 64
 _ROUND_BYTES = 256 * MEGABYTE
-# Without a limit, a row that kills its actor would be tried for ever.
-_RETRIES = 3
+# Without a limit, a row that kills its actor would be tried for ever. A limit on the tries
+# themselves would run out while a lost node's actor waits for a core.
+_RESTARTS = 3
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class RayJob:
             compute=ray.data.ActorPoolStrategy(size=actors, max_tasks_in_flight_per_actor=1),
             num_cpus=1,
             num_gpus=min(gpus, 1),
-            max_task_retries=_RETRIES,
+            max_restarts=_RESTARTS,
         )
         try:
             for batch in replies.iter_batches(batch_size=None, prefetch_batches=0):
@@ -132,10 +133,10 @@ def _configure() -> None:
 
     context = ray.data.DataContext.get_current()
     context.execution_options.preserve_order = True
-    context.max_consecutive_actor_init_deaths = _RETRIES
+    context.max_consecutive_actor_init_deaths = _RESTARTS
     # A first download, or a chunk of long meetings, can outlast Ray's half an hour.
     context.execution_no_progress_timeout_s = -1
     context.enable_progress_bars = False
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
-    # `max_task_retries` has no other way in yet.
+    # `max_restarts` has no other way in yet.
     warnings.filterwarnings("ignore", "`ray_remote_args` is deprecated")

@@ -1,9 +1,7 @@
 """The errors that Connote raises on purpose. Each message is one line that names the cause."""
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from pydantic import ValidationError
+from collections.abc import Sequence
+from typing import Any, Protocol
 
 
 class ConnoteError(Exception):
@@ -14,15 +12,27 @@ class InputError(ConnoteError, ValueError):
     """A text, file or option that Connote cannot use."""
 
 
+class SeveralChatsError(InputError):
+    """An export from which one of `chats` must be chosen."""
+
+    chats: tuple[str, ...] = ()
+
+
 class ModelError(ConnoteError):
     """A model that cannot be found, downloaded or loaded."""
 
 
-def first_problem(error: "ValidationError") -> str:
+class _Invalid(Protocol):
+    """As pydantic and FastAPI raise."""
+
+    def errors(self) -> Sequence[Any]: ...
+
+
+def first_problem(error: _Invalid) -> str:
     """Put a validation error in one line."""
     problem = error.errors()[0]
     field = ".".join(map(str, problem["loc"]))
-    message = problem["msg"].removeprefix("Value error, ")
+    message: str = problem["msg"].removeprefix("Value error, ")
     if problem["type"] == "missing":
         return f'"{field}" is missing'
     if problem["type"] == "extra_forbidden":

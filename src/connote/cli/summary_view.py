@@ -1,17 +1,14 @@
-"""A summary as terminal text or as Markdown."""
+"""A summary as terminal text."""
 
-import re
 import sys
-from collections.abc import Sequence
 
 from connote.cli.terminal import say
-from connote.summary.result import Chapter, Summary, SummarySentence
-
-_MARKUP = re.compile(r"[\\`*_\[\]<>#|~&$]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+from connote.summary.markdown import span, titled_lists
+from connote.summary.result import Chapter, Summary
 
 
 def show_chapter(chapter: Chapter) -> None:
-    say(f"{_span(chapter)}: {chapter.summary}\n")
+    say(f"{span(chapter)}: {chapter.summary}\n")
     sys.stdout.flush()  # a pipe would hold it back until the end
 
 
@@ -20,43 +17,8 @@ def show_text(result: Summary) -> None:
     if len(result.chapters) > 1:
         say("Summary")
     say(result.summary)
-    for title, items in _lists(result).items():
+    for title, items in titled_lists(result).items():
         if items:
             say(f"\n{title}")
         for text in dict.fromkeys(text for text, _ in items):
             say(f"- {text}", indent="  ")
-
-
-def markdown(result: Summary) -> str:
-    blocks = ["## Summary", _cited(result.sentences)]
-    if len(result.chapters) > 1:
-        blocks.append("## Chapters")
-        blocks += [f"**{_span(one)}.** {_cited(one.sentences)}" for one in result.chapters]
-    for title, items in _lists(result).items():
-        lines = [f"- {_cited([SummarySentence(text, (turn,))])}" for text, turn in items]
-        blocks += [f"## {title}", "\n".join(lines)] if lines else []
-    return "\n\n".join(blocks)
-
-
-def _lists(result: Summary) -> dict[str, list[tuple[str, int]]]:
-    return {
-        "Left unsaid (guesses)": [(guess.text, guess.turn) for guess in result.commonsense],
-        "Follow-ups": [
-            (f"{task.owner or 'Anyone'}: “{task.text}”", task.turn) for task in result.follow_ups
-        ],
-    }
-
-
-def _span(chapter: Chapter) -> str:
-    return f"Turns {chapter.first_turn} to {chapter.last_turn}"
-
-
-def _cited(sentences: Sequence[SummarySentence]) -> str:
-    return " ".join(
-        f"{_escaped(one.text)} (turn{'s' * (len(one.turns) > 1)} {', '.join(map(str, one.turns))})"
-        for one in sentences
-    )
-
-
-def _escaped(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))

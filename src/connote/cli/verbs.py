@@ -4,11 +4,12 @@ from argparse import Namespace
 
 from connote.cli.progress import progress
 from connote.cli.reading import read_conversation
-from connote.cli.summary_view import markdown, show_chapter, show_text
+from connote.cli.summary_view import show_chapter, show_text
 from connote.cli.terminal import notice, say, say_json
 from connote.concepts.explainer import Explainer
 from connote.concepts.pair import Pair
 from connote.knowledge.inferrer import Event, Inferrer
+from connote.summary.markdown import markdown
 from connote.summary.result import Chapter
 from connote.summary.summarizer import Summarizer
 from connote.text.sentences import capitalised

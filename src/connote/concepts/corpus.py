@@ -32,12 +32,16 @@ class Corpus:
 
     @classmethod
     def of_files(cls, files: Iterable[Path], without: Collection[str] = ()) -> "Corpus":
-        """Index files in memory, leaving out the sentences in `without`."""
+        return cls.of_texts((read_text(path, MAX_FILE_MEGABYTES) for path in files), without)
+
+    @classmethod
+    def of_texts(cls, texts: Iterable[str], without: Collection[str] = ()) -> "Corpus":
+        """Index texts in memory, leaving out the sentences in `without`."""
         database = sqlite3.connect(":memory:", check_same_thread=False)
         seen = {"", *map(sentence_key, without)}
 
         def fresh() -> Iterator[tuple[str]]:
-            for sentence in _sentences(files):
+            for sentence in _sentences(texts):
                 if (key := sentence_key(sentence)) not in seen:
                     seen.add(key)
                     yield (sentence,)
@@ -127,9 +131,9 @@ def index_path(name: str) -> Path:
     return home() / "corpora" / f"{name}.sqlite"
 
 
-def _sentences(files: Iterable[Path]) -> Iterator[str]:
-    for path in files:
-        for sentence in split_sentences(read_text(path, MAX_FILE_MEGABYTES)):
+def _sentences(texts: Iterable[str]) -> Iterator[str]:
+    for text in texts:
+        for sentence in split_sentences(text):
             if len(sentence.encode()) <= _MAX_SENTENCE_BYTES:
                 yield " ".join(sentence.split())
             else:

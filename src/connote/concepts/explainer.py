@@ -40,7 +40,7 @@ class Explainer:
         model: str | Path = "generator",
         *,
         n: int = SENTENCES,
-        corpus: str | Path | Sequence[str | Path] | None = None,
+        corpus: str | Path | Sequence[str | Path | Corpus] | None = None,
         style: str = STYLES[0],
         seed: int = SEED,
         retriever: str | Path = "retriever",
@@ -53,7 +53,8 @@ class Explainer:
         self._generator, self._retriever = Generator(model, self._whole), Retriever(retriever)
         names = [corpus] if isinstance(corpus, str | Path) else corpus
         self._corpora = [
-            Corpus.open(name) for name in (added_corpora() if names is None else names)
+            name if isinstance(name, Corpus) else Corpus.open(name)
+            for name in (added_corpora() if names is None else names)
         ]
 
     @property

@@ -26,13 +26,19 @@ from connote.conversation import (
 )
 from connote.conversation.chat import Chat
 from connote.conversation.document import MAX_FILE_MEGABYTES, Document, from_bytes, from_text
-from connote.conversation.export import WORD_BODY, Export, from_folder, from_zip
+from connote.conversation.export import (
+    MAX_UNPACKED_MEGABYTES,
+    WORD_BODY,
+    Export,
+    from_folder,
+    from_zip,
+)
 from connote.conversation.options import ReadOptions
 from connote.conversation.selection import choose, select
 from connote.conversation.turns import Conversation
 from connote.conversation.word import word_text
 from connote.errors import InputError
-from connote.text.files import STDIN, label, open_bytes, read_bytes
+from connote.text.files import STDIN, check_size, label, open_bytes, read_bytes
 
 _log = logging.getLogger(__name__)
 
@@ -74,17 +80,28 @@ def read_file(path: Path, options: ReadOptions = _DEFAULTS) -> Conversation:
     if _is_on_disk(path, S_ISDIR):
         with _naming(origin):
             return _read_export(from_folder(path), path.name, options)
-    source: Path | BytesIO = path
     if not _is_zip_file(path):
-        content = read_bytes(path, MAX_FILE_MEGABYTES)
-        if not content.startswith(_ZIP_STARTS):
-            document = from_bytes(content, origin, as_text=options.format == "plain")
-            del content
-            with _naming(origin):
-                return _read_document(document, path.name, options)
-        source = BytesIO(content)
-    with _naming(origin), from_zip(source) as export:
+        return read_content(read_bytes(path, MAX_FILE_MEGABYTES), origin, path.name, options)
+    with _naming(origin), from_zip(path) as export:
         return _read_export(export, path.name, options)
+
+
+def read_content(
+    content: bytes,
+    origin: str,
+    name: str,
+    options: ReadOptions = _DEFAULTS,
+    max_unpacked_megabytes: int = MAX_UNPACKED_MEGABYTES,
+) -> Conversation:
+    """A file or zip that is in memory. `name` serves a chat that has none of its own."""
+    if content.startswith(_ZIP_STARTS):
+        with _naming(origin), from_zip(BytesIO(content)) as export:
+            check_size(sum(export.sizes.values()), max_unpacked_megabytes, "the unpacked text")
+            return _read_export(export, name, options)
+    document = from_bytes(content, origin, as_text=options.format == "plain")
+    del content
+    with _naming(origin):
+        return _read_document(document, name, options)
 
 
 def parse(
@@ -122,7 +139,8 @@ def _naming(origin: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(" ".join(f"{origin}: {error}".splitlines())) from error.__cause__
+        error.args = (" ".join(f"{origin}: {error}".splitlines()),)
+        raise
 
 
 def _read_export(export: Export, name: str, options: ReadOptions) -> Conversation:

@@ -11,7 +11,7 @@ from connote.conversation.chat import Chat, unmarked
 from connote.conversation.options import ReadOptions
 from connote.conversation.times import clock_time, is_ambiguous, settle
 from connote.conversation.turns import Turn
-from connote.errors import InputError
+from connote.errors import InputError, SeveralChatsError
 
 _MOST_LISTED = 100
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?P<minute>[T ]\d\d:\d\d(?P<second>:\d\d)?\S*)?")
@@ -28,7 +28,11 @@ def choose(names: list[str], wanted: str | None) -> int:
         seen[name] += 1
         listed.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
     if wanted is None and len(names) > 1:
-        raise InputError(f"choose one of its {len(names)} chats with --chat: {_listing(listed)}")
+        error = SeveralChatsError(
+            f"choose one of its {len(names)} chats with --chat: {_listing(listed)}"
+        )
+        error.chats = tuple(listed)
+        raise error
     part = (wanted or "").removeprefix("#").casefold()
     found = (
         [name for name in listed if name == wanted]

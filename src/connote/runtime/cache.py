@@ -13,6 +13,7 @@ from connote.errors import ModelError
 from connote.runtime.catalogue import Source
 from connote.runtime.hub import fetch
 from connote.runtime.manifest import ADAPTER_FILE, Task
+from connote.runtime.preparations import Preparation, preparing
 from connote.storage import home, sha256
 
 logger = logging.getLogger(__name__)
@@ -55,7 +56,8 @@ def prepare(source: Source) -> Path:
             scratch = _cleared_scratch(folder)
             scratch.mkdir()
             try:
-                _build(source, scratch)
+                with preparing(Path(source.name).name) as preparation:
+                    _build(source, scratch, preparation)
                 scratch.rename(folder)
             finally:
                 _cleared_scratch(folder)
@@ -94,7 +96,7 @@ def _cleared_scratch(folder: Path) -> Path:
     return scratch
 
 
-def _build(source: Source, target: Path) -> None:
+def _build(source: Source, target: Path, preparation: Preparation) -> None:
     from safetensors import SafetensorError
     from safetensors.numpy import save_file
 
@@ -105,7 +107,11 @@ def _build(source: Source, target: Path) -> None:
     for name, digest in manifest.sha256.items():
         if folder and (not (folder / name).is_file() or sha256(folder / name) != digest):
             raise ModelError(f"{folder / name} is missing, or is not the file in its manifest")
-    base = folder if folder and not manifest.adapter else fetch(manifest.base)
+    if folder and not manifest.adapter:
+        base = folder
+    else:
+        base = fetch(manifest.base, preparation.downloaded)
+    preparation.step = "converting"
     try:
         check_base(base, manifest.task, source.name)
         logger.info("Preparing the model '%s' (first use only)", source.name)

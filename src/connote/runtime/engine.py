@@ -6,6 +6,7 @@ import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -29,6 +30,9 @@ _CPU_BATCH_TOKENS = 1536
 _CUDA_BATCH_TOKENS = 16384
 _MODELS_KEPT = 6
 _SAMPLING = threading.Lock()
+
+# Is called before each batch. Whoever no longer wants the result can raise from it.
+before_batch: ContextVar[Callable[[], None]] = ContextVar("before_batch", default=lambda: None)
 
 
 @dataclass(frozen=True)
@@ -137,9 +141,14 @@ class _Model:
         max_tokens = _CUDA_BATCH_TOKENS if self._cuda else _CPU_BATCH_TOKENS
         batches = plan_batches([len(ids) for ids in inputs], max_tokens, workers)
         outputs: dict[int, Output] = {}
+        check = before_batch.get()
+
+        def run_batch(batch: list[int]) -> list[Output]:
+            check()
+            return run(runner, [inputs[index] for index in batch])
+
         with ThreadPoolExecutor(workers) as pool:
-            results = pool.map(lambda batch: run(runner, [inputs[i] for i in batch]), batches)
-            for batch, result in zip(batches, results, strict=True):
+            for batch, result in zip(batches, pool.map(run_batch, batches), strict=True):
                 outputs.update(zip(batch, result, strict=True))
         return [outputs[index] for index in range(len(inputs))]
 
@@ -182,6 +191,7 @@ class Seq2Seq(_Model):
         self._check_lengths(inputs)
         # CTranslate2 has one seed for the whole process, so sampling runs one batch at a time.
         with _SAMPLING:
+            before_batch.get()()
             translator, _ = self._load(rows=1)
             ctranslate2.set_random_seed(decoding.seed % (2**32 - 1))
             return run(translator, list(inputs))

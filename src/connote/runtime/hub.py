@@ -2,7 +2,9 @@
 
 import json
 import logging
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from connote.errors import ModelError
 from connote.runtime.manifest import Base
@@ -13,12 +15,15 @@ logger = logging.getLogger(__name__)
 WEIGHTS_FILE = "model.safetensors"
 SHARD_INDEX = "model.safetensors.index.json"
 
+# Is told how many bytes of a file have come, and its size if that is known.
+OnBytes = Callable[[int, int | None], None]
+
 
 def downloads() -> Path:
     return home() / "downloads"
 
 
-def fetch(base: Base) -> Path:
+def fetch(base: Base, on_bytes: OnBytes = lambda done, total: None) -> Path:
     """Give a folder with the base's config, tokenizer and safetensors weights."""
     if Path(base.name).is_absolute():
         return Path(base.name)
@@ -38,7 +43,7 @@ def fetch(base: Base) -> Path:
         if all(isinstance(path, str) for path in found):
             return Path(str(found[0])).parent
     try:
-        return _download(base)
+        return _download(base, on_bytes)
     except RemoteEntryNotFoundError as error:
         raise ModelError(
             f"{base.name} lacks config.json, tokenizer.json or safetensors weights"
@@ -58,12 +63,17 @@ def fetch(base: Base) -> Path:
         raise ModelError(f"the download of {base.name} failed: {error}") from error
 
 
-def _download(base: Base) -> Path:
+def _download(base: Base, on_bytes: OnBytes) -> Path:
     from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import RemoteEntryNotFoundError
 
     def get(name: str, revision: str | None) -> Path:
-        return Path(hf_hub_download(base.name, name, revision=revision, cache_dir=downloads()))
+        bar = _reporting_bar(on_bytes)
+        return Path(
+            hf_hub_download(
+                base.name, name, revision=revision, cache_dir=downloads(), tqdm_class=bar
+            )
+        )
 
     folder = get("config.json", base.revision).parent
     commit = folder.name
@@ -75,3 +85,24 @@ def _download(base: Base) -> Path:
         for shard in set(json.loads(get(SHARD_INDEX, commit).read_bytes())["weight_map"].values()):
             get(shard, commit)
     return folder
+
+
+def _reporting_bar(on_bytes: OnBytes) -> Any:
+    """The hub's own bar, which is the only way that it tells of progress."""
+    from huggingface_hub.utils.tqdm import tqdm
+
+    bars: list[tqdm] = []
+
+    class Bar(tqdm):
+        def __init__(self, **options: Any) -> None:
+            super().__init__(**options)  # type: ignore[no-untyped-call]
+            bars.append(self)
+
+        def update(self, n: int = 1) -> None:
+            super().update(n)
+            self.n += n if self.disable else 0  # off a terminal, it does not even count
+            # A second bar, if there is one, counts compressed bytes.
+            if self is bars[0]:
+                on_bytes(int(self.n), self.total)
+
+    return Bar

@@ -23,5 +23,5 @@ test: .venv/dev/ready
 
 .venv/dev/ready: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv/dev
-	$(DEV)/python $(INSTALL) --editable '.[train,dev]'
+	$(DEV)/python $(INSTALL) --editable '.[train,serve,dev,dev-serve]'
 	touch $@

@@ -5,6 +5,9 @@ MOST_INFERENCES = 25
 SENTENCES = 3
 MOST_SENTENCES = 20
 SEED = 0
+PORT = 8000
+QUEUE = 64
+BODY_MEGABYTES = 20
 # The first of each is the default.
 FILTERS = ("similarity", "nli", "random")
 LENGTHS = ("auto", "short", "long")

@@ -7,7 +7,17 @@ from typing import NoReturn, TypeAlias
 
 from connote import __version__
 from connote.conversation.options import DATE_ORDERS, FORMATS
-from connote.defaults import FILTERS, INFERENCES, LENGTHS, SEED, SENTENCES, STYLES
+from connote.defaults import (
+    BODY_MEGABYTES,
+    FILTERS,
+    INFERENCES,
+    LENGTHS,
+    PORT,
+    QUEUE,
+    SEED,
+    SENTENCES,
+    STYLES,
+)
 from connote.errors import InputError
 
 Commands: TypeAlias = "_SubParsersAction[Parser]"
@@ -34,7 +44,7 @@ def build_parser() -> Parser:
     )
     parser.add_argument("-V", "--version", action="version", version=f"connote {__version__}")
     commands = parser.commands()
-    everyday = (_add_verbs, _add_batch, _add_corpus, _add_models)
+    everyday = (_add_verbs, _add_batch, _add_serve, _add_corpus, _add_models)
     for add in (*everyday, _add_data, _add_train, _add_evaluate):
         add(commands)
     return parser
@@ -159,6 +169,35 @@ def _add_batch(commands: Commands) -> None:
         parser = _command(verbs, name, purpose, f"batch.{name}")
         _batch_files(parser, ", a folder of conversations" if name == "summarize" else "")
         add_options(parser)
+
+
+def _add_serve(commands: Commands) -> None:
+    parser = _command(commands, "serve", "run the web page and the HTTP API", "serve.serve")
+    add = parser.add_argument
+    add("--host", default="127.0.0.1", help="any but loopback needs CONNOTE_TOKEN to be set")
+    add(
+        "--port",
+        type=int,
+        default=PORT,
+        metavar="N",
+        help="0 is any free one (default: %(default)s)",
+    )
+    add("--allow-host", action="append", default=[], metavar="NAME", help="a name it is reached by")
+    add(
+        "--queue", type=int, default=QUEUE, metavar="N", help="requests held (default: %(default)s)"
+    )
+    add(
+        "--max-megabytes",
+        type=int,
+        default=BODY_MEGABYTES,
+        metavar="N",
+        help="of a request (default: %(default)s)",
+    )
+    _summarize_options(parser)
+    parser.model_option("--infer-model", "knowledge")
+    parser.model_option("--explain-model", "generator")
+    parser.model_option("--retriever", "retriever")
+    add("--corpus", action="append", metavar="NAME|FILE", help="for explain (default: all added)")
 
 
 def _add_data(commands: Commands) -> None:

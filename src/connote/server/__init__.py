@@ -1,0 +1,1 @@
+"""`connote serve`: the HTTP API, and the page that uses it."""

@@ -61,6 +61,12 @@ def upload(page, name, content):
     page.set_input_files("#file", {"name": name, "mimeType": "", "buffer": content.encode()})
 
 
+def type_in_turn(page, first, second):
+    page.keyboard.type(first)
+    page.keyboard.press("Tab")
+    page.keyboard.type(second)
+
+
 def marked_turns(page):
     return [*map(int, page.locator(".turn[aria-current] .number").all_text_contents())]
 
@@ -96,7 +102,7 @@ def test_rename_edit_and_run_again(page):
     page.get_by_label("Turn 0 text").fill("I left the dog at the station.")
     page.get_by_label("Turn 2 text").fill("")
     press(page, "Add a turn")
-    page.keyboard.type("Di\tGood luck")
+    type_in_turn(page, "Di", "Good luck")
     press(page, "Save and run")
     expect(page.locator(".sentence")).to_have_text("Ana says I left the dog at the station.")
     expect(page.locator(".speaker")).to_have_text(["Ana", "Bo", "Di"])
@@ -162,14 +168,15 @@ def test_two_picked_words_are_explained_from_the_conversation(page):
 
 
 def test_markup_stays_text(page, script):
+    script("summary", lambda text: [MARKUP])
     script("knowledge", lambda text: [MARKUP])
     script("generator", lambda text: [f"A dog {MARKUP} sheep."])
     said = f"I will send {MARKUP} to the dog and the sheep"
     upload(page, f"{MARKUP}.csv", f"speaker,text\n{MARKUP},{said}\n")
-    for part in ("#title", ".speaker", ".text", ".follow-up", ".guess"):
+    for part in ("#title", ".speaker", ".text", ".sentence", ".follow-up", ".guess"):
         expect(page.locator(part)).to_contain_text(MARKUP)
     press(page, "Pick two words")
-    page.keyboard.type("dog\tsheep\n")
+    type_in_turn(page, "dog", "sheep\n")
     for part in ("#corpus", "#picture", "#sentences .prose", ".contexts"):
         expect(page.locator(part)).to_contain_text(MARKUP)
     page.get_by_role("link", name="Infer").click()

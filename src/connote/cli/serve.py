@@ -1,5 +1,6 @@
 """`connote serve`."""
 
+import gc
 import os
 import signal
 import sys
@@ -10,9 +11,7 @@ from importlib.util import find_spec
 from connote.cli.terminal import notice
 from connote.errors import ConnoteError
 from connote.server.settings import Access, Models
-
-# The event loop waits this long for each busy worker, every time that it touches a socket.
-_SWITCH_SECONDS = 0.0005
+from connote.text.words import inflections, lemmas
 
 
 def serve(options: Namespace) -> None:
@@ -26,11 +25,20 @@ def serve(options: Namespace) -> None:
     with listen(options.host, options.port, access) as listener:
         access = replace(access, host_names=[*access.host_names, options.host])
         server = server_for(create_app(_models(options), access))
-        sys.setswitchinterval(_SWITCH_SECONDS)
+        _keep_pauses_short()
         # Once the server has stopped, Ctrl-C must not wait for a worker's download.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         notice(f"Connote is at {url_of(listener)} (Ctrl-C stops it)")
         server.run([listener])
+
+
+def _keep_pauses_short() -> None:
+    # The event loop waits this long for each busy worker, every time that it touches a socket.
+    sys.setswitchinterval(0.0005)
+    # A full collection would stop every thread for 80 ms, to walk the modules and dictionaries.
+    lemmas("be")
+    inflections("be")
+    gc.freeze()
 
 
 def _models(options: Namespace) -> Models:

@@ -12,7 +12,7 @@ export function showTurns(turns) {
   const places = new Map(speakersOf(turns).map((name, at) => [name, at]));
   fill(list, turns.map((turn, index) => coloured(row(turn, index), places.get(turn.speaker) ?? 0)));
   list.classList.remove("has-guesses");
-  $("#legend").hidden = true;
+  $("#legend").textContent = "";
 }
 
 function row({ speaker, text, time }, index) {
@@ -37,7 +37,9 @@ export function annotate({ commonsense, chapters }) {
     });
   }
   list.classList.toggle("has-guesses", commonsense.length > 0);
-  $("#legend").hidden = !commonsense.length;
+  $("#legend").textContent = commonsense.length
+    ? "Left unsaid: guesses, which can be wrong"
+    : "No guesses to show";
 }
 
 export function highlight(turns) {

@@ -23,14 +23,15 @@ export function drawPicture(figure, [first, second], links, choose) {
 
 function label(link, index, onclick) {
   const [before, , between, , after] = (link?.parts ?? ["", "", "", "", ""]).map((part) => part.trim());
-  // "and the" alone says nothing, so the rest of the sentence comes with it.
-  const words = BARE.test(between) ? `${before} … ${between} … ${after}` : between;
+  // "and the" alone says nothing, so the words around the concepts come with it.
+  const around = [before.split(" ").slice(-3), "…", between, "…", after.split(" ").slice(0, 3)];
+  const words = BARE.test(between) ? around.flat().join(" ") : between;
   return h(
     "button.link",
     { onclick },
     h("span.badge", {}, String(index + 1)),
     link?.is_reversed && h("span.arrow", {}, "←"),
-    h("span", {}, words.replace(/\s*\.$/, "")),
+    h("span", {}, words.replace(/^,|\s,|\s*\.$/g, "")),
     link && !link.is_reversed && h("span.arrow", {}, "→"),
   );
 }

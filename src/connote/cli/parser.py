@@ -197,7 +197,7 @@ def _add_serve(commands: Commands) -> None:
     parser.model_option("--infer-model", "knowledge")
     parser.model_option("--explain-model", "generator")
     parser.model_option("--retriever", "retriever")
-    add("--corpus", action="append", metavar="NAME|FILE", help="for explain (default: all added)")
+    add("--corpus", action="append", metavar="NAME|FILE", help="as for explain")
 
 
 def _add_data(commands: Commands) -> None:

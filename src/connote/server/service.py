@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from connote.batch.answers import Verb
 from connote.batch.verbs import explaining, inferring, summarizing
-from connote.concepts.corpus import Corpus, added_corpora
+from connote.concepts.corpus import Corpus
 from connote.concepts.explainer import Explainer, Explanation
 from connote.concepts.pair import Pair
 from connote.conversation.options import ReadOptions
@@ -37,8 +37,8 @@ _LONG_DIALOGUE_CHARACTERS, _LONG_PASSAGES_CHARACTERS = 4000, 200_000
 class Service:
     def __init__(self, models: Models, access: Access) -> None:
         self._models, self._max_megabytes = models, access.max_megabytes
-        names = added_corpora() if models.corpora is None else models.corpora
-        self._corpora = [Corpus.open(name) for name in names]
+        # A file is indexed once, here.
+        self._corpora = [*map(Corpus.open, models.corpora)] if models.corpora else None
         # A wrong name then stops the server from starting. Nothing loads until it is used.
         self._summarizer(models.length, commonsense=True)
         Inferrer(models.infer)

@@ -39,5 +39,5 @@ class Models:
     infer: str = "knowledge"
     explain: str = "generator"
     retriever: str = "retriever"
-    # None is every added corpus.
+    # None leaves the choice to `Explainer`.
     corpora: Sequence[str] | None = None

@@ -37,10 +37,11 @@ function explain(nextSeed) {
   });
 }
 
-function card({ text, contexts }, link, index, source) {
+function card({ text, contexts, made_up: madeUp = [] }, link, index, source) {
+  const context = (one) => h("li", {}, one, madeUp.includes(one) && h("i", {}, " (made up)"));
   const parts = link?.parts.map((part, at) => (at % 2 ? h("b", {}, part) : part)) ?? text;
   const basis = contexts.length
-    ? [h("h3.eyebrow", {}, "Contexts that the model was given"), h("ul.contexts", {}, contexts.map((one) => h("li", {}, one)))]
+    ? [h("h3.eyebrow", {}, "Contexts that the model was given"), h("ul.contexts", {}, contexts.map(context))]
     : h("p.hint", {}, `From the model alone, with no context from ${source}.`);
   const body = h("div", {}, h("p.prose", {}, parts), basis);
   return h("li.card", { tabIndex: -1 }, h("span.badge", {}, String(index + 1)), body);

@@ -58,8 +58,10 @@ class Corpus:
         return corpus
 
     @classmethod
-    def open(cls, name: CorpusSource) -> "Corpus":
+    def open(cls, name: "CorpusSource | Corpus") -> "Corpus":
         """Open an added corpus by its name, or index a file or a conversation."""
+        if isinstance(name, Corpus):
+            return name
         if isinstance(name, Conversation):
             return cls.of([Source.of_conversation(name)])
         if isinstance(name, Path) or name not in added_corpora():

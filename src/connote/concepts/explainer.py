@@ -45,7 +45,7 @@ class Explainer:
         model: str | Path = "generator",
         *,
         n: int = SENTENCES,
-        corpus: CorpusSource | Sequence[CorpusSource] | None = None,
+        corpus: CorpusSource | Sequence[CorpusSource | Corpus] | None = None,
         style: str = STYLES[0],
         seed: int = SEED,
         retriever: str | Path = "retriever",

@@ -43,6 +43,7 @@ def serve_sleeping_models(arguments):
     from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 
     from connote.cli.main import main
+    from connote.knowledge.judge import Judge
     from connote.runtime import cache, engine
 
     folder = Path(os.environ["CONNOTE_HOME"])
@@ -67,6 +68,7 @@ def serve_sleeping_models(arguments):
     cache.prepare = lambda source: folder
     engine.Seq2Seq.generate = generate
     engine.Encoder.mean_vectors = lambda model, inputs: np.ones((len(inputs), 4), np.float32)
+    Judge.tasks = lambda _, pairs: np.eye(4)[[int("boxes" in text) for _, text in pairs]]
     sys.exit(main(arguments))
 
 

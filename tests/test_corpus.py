@@ -111,8 +111,6 @@ def test_corpora_are_added_listed_replaced_and_removed(cli, write, jsonl):
 def test_other_formats_and_damage(cli, write):
     cli("corpus", "add", write("farm.txt", "Dogs herd sheep."))
     with closing(sqlite3.connect(index_path("farm"))) as database:
-        database.executescript("DROP TABLE about; PRAGMA user_version = 1")
-        assert "by default" in cli("corpus", "list").out
         database.execute("PRAGMA user_version = 3")
         assert "has format 3" in cli("corpus", "list").refusal
     index_path("farm").write_bytes(b"not a database" * 99)

@@ -86,7 +86,7 @@ def test_the_command_gives_the_same_output_on_ray(cli, tiny, jsonl, tmp_path, mo
 
 @pytest.mark.parametrize("change", ["model", "folder"])
 def test_a_node_that_differs_stops_the_run(tmp_path, monkeypatch, change):
-    monkeypatch.setattr(engine, "cores", engine.cores)
+    monkeypatch.setattr(engine, "most_cores", None)
     (chats := tmp_path / "chats").mkdir()
     (weights := tmp_path / "weights").write_text("old")
     options = Namespace(input=chats, model=weights, ray="auto", actors=None)

@@ -88,7 +88,7 @@ class _Actor:
     def __init__(self, job: RayJob) -> None:
         self._job = job
         # Ray counts the core that it gives an actor, but does not hold the actor to it.
-        engine.cores = lambda: 1
+        engine.most_cores = 1
         # Another node needs the folder only where the command names a relative path.
         with suppress(OSError):
             os.chdir(job.working_folder)

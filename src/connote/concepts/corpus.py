@@ -17,7 +17,6 @@ from connote.errors import InputError
 from connote.storage import home, replacing
 from connote.text.sentences import split_sentences, split_to_fit
 
-# Format 1 lacks the table `about`, and is never private.
 FORMAT = 2
 _MAX_SENTENCE_BYTES = 240
 _NAME = re.compile(r"\w[\w.-]{0,63}")
@@ -73,14 +72,14 @@ class Corpus:
             corpus = cls(sqlite3.connect(uri, uri=True, check_same_thread=False), name)
         except sqlite3.DatabaseError as error:
             raise InputError(f"cannot open the corpus {name!r}: {error}") from error
-        if (version := corpus._format) not in (1, FORMAT):
+        if (version := corpus._column("PRAGMA user_version")[0]) != FORMAT:
             raise InputError(f"the corpus {name!r} has format {version}; Connote reads {FORMAT}")
         return corpus
 
     @property
     def private(self) -> bool:
         """A private corpus is used only when it is named."""
-        return self._format > 1 and any(self._column("SELECT private FROM about"))
+        return any(self._column("SELECT private FROM about"))
 
     def __len__(self) -> int:
         return sum(self._column("SELECT rowid FROM sentences ORDER BY rowid DESC LIMIT 1"))
@@ -99,10 +98,6 @@ class Corpus:
             scratch.touch(0o600 if self.private else 0o666)
             with closing(sqlite3.connect(scratch)) as copy:
                 self._database.backup(copy)
-
-    @property
-    def _format(self) -> int:
-        return int(self._column("PRAGMA user_version")[0])
 
     def _column(self, query: str, *values: object) -> list[Any]:
         try:

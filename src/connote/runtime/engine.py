@@ -31,6 +31,9 @@ _CUDA_BATCH_TOKENS = 16384
 _MODELS_KEPT = 6
 _SAMPLING = threading.Lock()
 
+# Set by a process that shares the machine with others like it.
+most_cores: int | None = None
+
 # Is called before each batch. Whoever no longer wants the result can raise from it.
 before_batch: ContextVar[Callable[[], None]] = ContextVar("before_batch", default=lambda: None)
 
@@ -64,7 +67,8 @@ class Hypothesis:
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    own = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(own, most_cores or own)
 
 
 def plan_batches(lengths: Sequence[int], max_tokens: int, workers: int) -> list[list[int]]:

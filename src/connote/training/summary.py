@@ -57,14 +57,14 @@ class SummaryObjective(Objective[Dialogue]):
         inputs = self.encoder_inputs([dialogue.source for dialogue in batch])
         states = self.model.get_encoder()(**inputs).last_hidden_state
 
-        def losses(model: Any, groups: list[list[Ids]]) -> tuple[torch.Tensor, ...]:
+        def losses(model: Any, groups: list[list[Ids]]) -> list[torch.Tensor]:
             rows = [row for row, group in enumerate(groups) for _ in group]
             targets = [target for group in groups for target in group]
             source = {
                 "encoder_outputs": (states[rows],),
                 "attention_mask": inputs["attention_mask"][rows],
             }
-            return self.target_losses(targets, model, **source).split([*map(len, groups)])
+            return [*self.target_losses(targets, model, **source).split([*map(len, groups)])]
 
         every = losses(self.model, [one.summaries + one.candidates + one.swapped for one in batch])
         summary_loss = _per_token(every, [dialogue.summaries for dialogue in batch])

@@ -29,7 +29,7 @@ _LEAST_COSINE, _DAMPING = 0.1, 0.85
 def truncated(conversation, model):
     script = Script(conversation)
     first = summary_inputs(model.vocabulary, script.lines, [None] * len(script.lines))[0]
-    (sentences,) = write(model, [(script.lines[: first.lines.stop], first.ids)])
+    (sentences,) = write(model, [(script.lines[: first.lines.stop], [], first.ids)])
     return script.stand_ins.restore(" ".join(sentences))
 
 

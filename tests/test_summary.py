@@ -86,6 +86,17 @@ def test_commonsense_reaches_the_summariser_unless_turned_off(script):
     assert (plain.summary, plain.commonsense) == ("No.", ())
 
 
+@pytest.mark.parametrize(
+    ("said", "summary"), [("it", "Ana has a cat."), ("it may be cold", "It may be cold, says Ana.")]
+)
+def test_a_guess_is_shown_once_and_never_enters_the_summary(script, said, summary):
+    script("student", lambda _: ["may be cold and tired"])
+    script("summary", lambda _: ["It may be cold, says Ana.", "Ana has a cat."])
+    result = connote.summarize(f"Ana: my cat likes the window\nAna: the dog sleeps and {said}")
+    assert result.summary == summary
+    assert ([one.turn for one in result.commonsense], len(result.injected)) == ([0], 2)
+
+
 def test_long_input_is_split_and_never_cut(script):
     script("summary", lambda read: [". ".join(re.findall(r"W\d+", read))])
     lines = [f"Ana: it is W{number} now" for number in range(300)]

@@ -17,10 +17,10 @@ from connote.summary.evidence import supporting_turns
 from connote.summary.follow_ups import find_follow_ups
 from connote.summary.model_input import summary_inputs
 from connote.summary.overview import choose_sentences, word_budget
-from connote.summary.result import Chapter, FollowUp, Summary, SummarySentence
+from connote.summary.result import Chapter, FollowUp, Guess, Summary, SummarySentence
 from connote.summary.screening import english_conversation, is_trivial
 from connote.summary.script import Line, Script
-from connote.summary.writing import write
+from connote.summary.writing import Passage, write
 
 # Is given each chapter as it is finished, with its number from 1 and the number of chapters.
 OnChapter = Callable[[Chapter, int, int], None]
@@ -111,13 +111,12 @@ class Summarizer:
 
     def _finish(self, parts: Sequence[_Part]) -> None:
         self._add_commonsense(parts)
-        windows = [
-            (part, (part.lines[window.lines.start : window.lines.stop], window.ids))
-            for part in parts
-            for window in summary_inputs(
-                self._model.vocabulary, part.lines, [choice.injected for choice in part.choices]
-            )
-        ]
+        windows: list[tuple[_Part, Passage]] = []
+        for part in parts:
+            tails = [choice.injected for choice in part.choices]
+            for window in summary_inputs(self._model.vocabulary, part.lines, tails):
+                own = slice(window.lines.start, window.lines.stop)
+                windows.append((part, (part.lines[own], tails[own], window.ids)))
         written = write(self._model, [passage for _, passage in windows])
         vectors = iter(self._encoder.embed([text for texts in written for text in texts]))
         for (part, _), texts in zip(windows, written, strict=True):
@@ -149,11 +148,18 @@ class Summarizer:
         return Summary(
             " ".join(sentences[at].text for at in chosen),
             tuple(sentences[at] for at in chosen),
-            script.guesses([choice.shown for choice in choices]),
+            _each_once(script.guesses([choice.shown for choice in choices])),
             tuple(part.chapter for part in parts),
             follow_ups,
             script.guesses([choice.injected for choice in choices]),
         )
+
+
+def _each_once(guesses: Sequence[Guess]) -> tuple[Guess, ...]:
+    firsts: dict[str, Guess] = {}
+    for guess in guesses:
+        firsts.setdefault(guess.text, guess)
+    return tuple(firsts.values())
 
 
 def _as_it_is(conversation: Conversation, follow_ups: tuple[FollowUp, ...]) -> Summary:

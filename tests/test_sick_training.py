@@ -10,6 +10,7 @@ import torch
 from safetensors.torch import load_file
 from test_convert import assert_same_scores
 from training_rows import DIALOGUE, ROWS
+from transformers import AutoModelForSeq2SeqLM
 
 import connote
 from connote.datasets.rows import SummariesRow, read_rows
@@ -133,10 +134,11 @@ def test_training_goes_on_from_an_adapter(cli, recipe, tmp_path):
     path = recipe("knowledge", "bart", "steps = 5")
     train(path, tmp_path / "first")
     more = 'start_from = "./first"\n' + path.read_text()
-    path.write_text(more.replace("1e-2", "1e-12"))
+    path.write_text("start_scale = 0.5\n" + more.replace("1e-2", "1e-12"))
     train(path, tmp_path / "second")
     first, second = (load_file(tmp_path / n / "adapter.safetensors") for n in ("first", "second"))
-    torch.testing.assert_close(first, second)
+    halved = {name: one / 2 if name.endswith("B") else one for name, one in first.items()}
+    torch.testing.assert_close(halved, second)
     assert all(tensor.any() for tensor in first.values())
     path.write_text(more.replace("rank = 8", "rank = 4"))
     assert "the rank" in cli("train", path, "-o", tmp_path / "third").refusal
@@ -173,3 +175,32 @@ def test_the_comparisons_run_and_resume(tiny, tiny_models, tmp_path, jsonl, monk
         "attention.png",
         "training-size.png",
     }
+
+
+def test_an_anchored_dialogue_learns_what_the_base_says_without_commonsense(recipe, tiny, tmp_path):
+    method = 'summary_weight = 1\nanchored = ["summary.jsonl"]'
+    path = recipe("summary", "flan-t5", method=method)
+    guess = {"inferences": [{"turn": 0, "relation": "xNeed", "text": "a dog"}]}
+    (tmp_path / "summary.jsonl").write_text(json.dumps(ROWS["summary"][0] | guess))
+    read = read_recipe(path)
+    job = Job(read, tmp_path, tmp_path, tmp_path / "model")
+    job.claim_output()
+    sick = SummaryObjective(job, read.method.model_copy(update={"commonsense_share": 1})).eval()
+    for parameter in sick.parameters():
+        if parameter.requires_grad:
+            parameter.data.normal_(std=0.1)
+    (one,) = sick.examples("train", read.data.train)
+    assert len(one.anchor) < len(one.source)
+
+    base, labels = (
+        AutoModelForSeq2SeqLM.from_pretrained(tiny("flan-t5")),
+        torch.tensor(one.summaries),
+    )
+    wanted = base(torch.tensor([one.anchor]), labels=labels).logits.softmax(-1)
+    given = sick.model(torch.tensor([one.source]), labels=labels)
+    soft = -(wanted * given.logits.log_softmax(-1)).sum(-1).mean()
+    mixed = sick([one, replace(one, anchor=None)])
+    assert mixed.item() == pytest.approx((soft + given.loss).item() / 2, rel=1e-4)
+    assert reached(sick, mixed) == {"model encoder", "model decoder"}
+    with pytest.raises(connote.InputError, match="paths of data"):
+        SummaryObjective(job, read.method.model_copy(update={"anchored": ["other.jsonl"]}))

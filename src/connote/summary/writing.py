@@ -11,7 +11,7 @@ from connote.text.grounding import Facts
 from connote.text.sentences import split_sentences
 
 # The n-gram is long enough to let "Person1 and Person2" recur.
-BEAM = Beam(width=4, max_tokens=160, keep=4, length_penalty=2.2, no_repeat_ngram=14)
+_BEAM = Beam(width=4, max_tokens=160, keep=4, length_penalty=2.2, no_repeat_ngram=14)
 _BEAM_AFTER_A_LOOP = Beam(width=4, max_tokens=160, keep=4, no_repeat_ngram=3)
 _GUESS_OPENING_WORDS = 3
 
@@ -21,7 +21,7 @@ Passage = tuple[Sequence[Line], Sequence[Tail | None], Ids]
 
 def write(model: Seq2Seq, passages: Sequence[Passage]) -> list[list[str]]:
     written = []
-    outputs = model.generate([ids for *_, ids in passages], BEAM)
+    outputs = model.generate([ids for *_, ids in passages], _BEAM)
     for (lines, tails, ids), candidates in zip(passages, outputs, strict=True):
         texts = [one.text for one in candidates if not loops(one.text)]
         texts = texts or [one.text for one in model.generate([ids], _BEAM_AFTER_A_LOOP)[0]]

@@ -3,6 +3,7 @@
 import copy
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,7 @@ def load_model(job: Job, model_class: Any) -> Any:
     if lora:
         _add_adapter(model, lora)
         if job.start_adapter:
-            _load_adapter(model, lora, job.start_adapter)
+            _load_adapter(model, lora, job.start_adapter, job.recipe.start_scale)
     return model
 
 
@@ -48,6 +49,18 @@ def with_own_decoder(model: Any) -> Any:
     frozen = [parameter for parameter in model.parameters() if not parameter.requires_grad]
     shared = [*frozen, model.get_encoder(), *model.get_encoder().parameters()]
     return copy.deepcopy(model, {id(part): part for part in shared})
+
+
+@contextmanager
+def without_adapter(model: Any) -> Iterator[None]:
+    layers = [module for module in model.modules() if isinstance(module, LoraLayer)]
+    for layer in layers:
+        layer.enable_adapters(False)
+    try:
+        yield
+    finally:
+        for layer in layers:
+            layer.enable_adapters(True)
 
 
 def adapter_tensors(model: Any, lora: Lora) -> Tensors:
@@ -82,7 +95,7 @@ def _add_adapter(model: Any, lora: Lora) -> None:
             module.cast_input_dtype_enabled = False
 
 
-def _load_adapter(model: Any, lora: Lora, path: Path) -> None:
+def _load_adapter(model: Any, lora: Lora, path: Path, share: float) -> None:
     stored = {name: tensor for name, tensor in load_file(path).items() if ".lora_" in name}
     factors = list(_factors(model, lora))
     if {name: factor.shape for name, factor, _ in factors} != {
@@ -90,4 +103,4 @@ def _load_adapter(model: Any, lora: Lora, path: Path) -> None:
     }:
         raise InputError(f"[lora] must have the rank and frozen_layers of {path.parent}")
     for name, factor, scale in factors:
-        factor.data.copy_(stored[name].float() / scale)
+        factor.data.copy_(stored[name].float() / scale * (share if name.endswith("B") else 1))

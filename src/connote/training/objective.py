@@ -62,13 +62,19 @@ class Objective(torch.nn.Module, Generic[Example]):
             "attention_mask": self.padded([[1] * len(row) for row in rows], 0),
         }
 
+    def target_logits(self, targets: Sequence[Ids], model: Any = None, **source: Any) -> Any:
+        labels = self.padded(targets, _IGNORED)
+        shifted = self.model.prepare_decoder_input_ids_from_labels(labels=labels)
+        return (model or self.model)(**source, decoder_input_ids=shifted, use_cache=False).logits
+
     def target_losses(
         self, targets: Sequence[Ids], model: Any = None, **source: Any
     ) -> torch.Tensor:
         """Each target's negative log-likelihood, summed over its tokens."""
-        labels = self.padded(targets, _IGNORED)
-        shifted = self.model.prepare_decoder_input_ids_from_labels(labels=labels)
-        logits = (model or self.model)(**source, decoder_input_ids=shifted, use_cache=False).logits
+        labels, logits = (
+            self.padded(targets, _IGNORED),
+            self.target_logits(targets, model, **source),
+        )
         losses = cross_entropy(
             logits.flatten(0, 1), labels.flatten(), ignore_index=_IGNORED, reduction="none"
         )

@@ -90,8 +90,8 @@ class SummaryMethod(Section, frozen=True):
     commonsense_share: Share = 0.8
     # The paper's lambda. At 1 there is no second decoder, which is SICK.
     summary_weight: Annotated[float, Field(gt=0, le=1)] = 0.66
-    # Of the losses that rank the starting model's own candidates, and reject swapped speakers.
-    ranking_weight: Annotated[float, Field(ge=0)] = 0
+    # Data files on which the model learns to agree with its base, which knows them already.
+    anchored: list[str] = []
 
 
 class StudentMethod(Section, frozen=True):
@@ -138,6 +138,8 @@ class Recipe(Section, frozen=True):
     revision: str | None = None
     # An adapter on the same base to go on from: a shipped model's name, or a folder.
     start_from: str | None = None
+    # Below 1, that adapter is first shrunk towards the base.
+    start_scale: Share = 1
     seed: int = Field(ge=0)
     terms: str = ""
     method: Method

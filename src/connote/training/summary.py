@@ -2,21 +2,21 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import torch
+from torch.nn.functional import cross_entropy
 
 from connote.datasets.rows import SummariesRow, TurnInference
-from connote.runtime.engine import Seq2Seq
+from connote.errors import InputError
 from connote.runtime.vocabulary import Ids
 from connote.summary.annotation import Annotator
 from connote.summary.model_input import summary_inputs
 from connote.summary.script import Script
-from connote.training import ranking
 from connote.training.job import Job
-from connote.training.model import with_own_decoder
+from connote.training.model import with_own_decoder, without_adapter
 from connote.training.objective import Objective
 from connote.training.recipe import DataFile, SummaryMethod
 from connote.training.scripts import script_of
@@ -31,15 +31,15 @@ class Dialogue:
     source: Ids
     summaries: list[Ids]
     target_commonsense: list[Ids]
-    # The starting model's own summaries, best first, and their grades.
-    candidates: list[Ids] = field(default_factory=list)
-    grades: list[float] = field(default_factory=list)
-    # The first summary with two speakers swapped, where that makes it false.
-    swapped: list[Ids] = field(default_factory=list)
+    # Of an anchored dialogue: its source with no commonsense, which is what the base reads.
+    anchor: Ids | None = None
 
 
 class SummaryObjective(Objective[Dialogue]):
     def __init__(self, job: Job, method: SummaryMethod) -> None:
+        paths = {file.path for file in job.recipe.data.train}
+        if method.anchored and not (job.recipe.lora and paths.issuperset(method.anchored)):
+            raise InputError("anchored needs [lora], and names only paths of data.train")
         super().__init__(job)
         self.method = method
         # Only `self.model` is exported, so the second decoder is dropped.
@@ -57,78 +57,70 @@ class SummaryObjective(Objective[Dialogue]):
         inputs = self.encoder_inputs([dialogue.source for dialogue in batch])
         states = self.model.get_encoder()(**inputs).last_hidden_state
 
-        def losses(model: Any, groups: list[list[Ids]]) -> list[torch.Tensor]:
+        def loss(model: Any, groups: list[list[Ids]], anchors: list[Ids | None]) -> torch.Tensor:
             rows = [row for row, group in enumerate(groups) for _ in group]
             targets = [target for group in groups for target in group]
-            source = {
-                "encoder_outputs": (states[rows],),
-                "attention_mask": inputs["attention_mask"][rows],
-            }
-            return [*self.target_losses(targets, model, **source).split([*map(len, groups)])]
+            wanted = self._wanted(targets, [anchors[row] for row in rows])
+            mask = inputs["attention_mask"][rows]
+            logits = self.target_logits(
+                targets, model, encoder_outputs=(states[rows],), attention_mask=mask
+            )
+            sums = [
+                cross_entropy(own[: len(goal)], goal, reduction="sum")
+                for own, goal in zip(logits.unbind(), wanted, strict=True)
+            ]
+            return torch.stack(sums).sum() / sum(map(len, targets))
 
-        every = losses(self.model, [one.summaries + one.candidates + one.swapped for one in batch])
-        summary_loss = _per_token(every, [dialogue.summaries for dialogue in batch])
-        rivalry = sum(map(_rivalry, batch, every)) / len(batch)
-        summary_loss = summary_loss + self.method.ranking_weight * rivalry
+        summaries, anchors = [one.summaries for one in batch], [one.anchor for one in batch]
+        summary_loss = loss(self.model, summaries, anchors)
         if self.commonsense_model is None or not torch.is_grad_enabled():
             return summary_loss, None
         targets = [dialogue.target_commonsense for dialogue in batch]
-        return summary_loss, _per_token(losses(self.commonsense_model, targets), targets)
+        return summary_loss, loss(self.commonsense_model, targets, [None] * len(batch))
+
+    @torch.no_grad()
+    def _wanted(self, targets: Sequence[Ids], anchors: Sequence[Ids | None]) -> list[torch.Tensor]:
+        """A target's tokens or, given an anchor, the base's probabilities in each one's place."""
+        wanted = [torch.tensor(target, device=self.model.device) for target in targets]
+        if sources := {at: anchor for at, anchor in enumerate(anchors) if anchor}:
+            with without_adapter(self.model):
+                inputs = self.encoder_inputs([*sources.values()])
+                logits = self.target_logits([targets[at] for at in sources], **inputs)
+            for at, own in zip(sources, logits, strict=True):
+                wanted[at] = own[: len(targets[at])].float().softmax(dim=-1)
+        return wanted
 
     def length(self, example: Dialogue) -> int:
         return len(example.source)
 
     def examples(self, split: str, files: Sequence[DataFile]) -> list[Dialogue]:
-        rows = [(script_of(row, split), row) for row in self.job.rows(files, SummariesRow)]
+        read = [(file.path, row) for file in files for row in self.job.rows([file], SummariesRow)]
+        rows = [(script_of(row, split), row) for _, row in read]
         inferences = self.job.prepared(f"{split}-inferences", rows, self._inferences)
         targets: list[list[str]] = [[] for _ in rows]
         if self.commonsense_model is not None and split == "train":
             targets = self.job.prepared("train-targets", rows, self._targets)
-        dialogues, kept = [], []
-        for (script, row), found, target in zip(rows, inferences, targets, strict=True):
+        dialogues = []
+        for (path, row), (script, _), found, target in zip(
+            read, rows, inferences, targets, strict=True
+        ):
             tails = script.tails([TurnInference(**fields) for fields in found])
             window, *more = summary_inputs(self.vocabulary, script.lines, tails)
             # Cutting a dialogue would teach the model to write what it has not read.
             if not more:
                 summaries = self._encoded(script, row.summaries)
-                dialogues.append(Dialogue(window.ids, summaries, self._encoded(script, target)))
-                kept.append((script, row))
+                (plain,) = summary_inputs(self.vocabulary, script.lines, [None] * len(tails))
+                anchor = plain.ids if path in self.method.anchored else None
+                dialogues.append(
+                    Dialogue(window.ids, summaries, self._encoded(script, target), anchor)
+                )
         if too_long := len(rows) - len(dialogues):
             logger.warning("%s: left out %d dialogues longer than the window", split, too_long)
-        if self.method.ranking_weight and split == "train":
-            return self._with_rivals(dialogues, kept)
         return dialogues
 
-    def _with_rivals(self, dialogues: Sequence[Dialogue], rows: Sequence[_Row]) -> list[Dialogue]:
-        start = self.job.recipe.start_from
-        model = Seq2Seq(self.job.model(start) if start else self.job.base_folder, "summary")
-
-        def candidates(some: Sequence[Dialogue]) -> list[list[str]]:
-            outputs = model.generate([one.source for one in some], ranking.CANDIDATE_BEAM)
-            return [[one.text for one in output] for output in outputs]
-
-        ranked = []
-        written = self.job.prepared("train-candidates", dialogues, candidates)
-        for dialogue, (script, row), texts in zip(dialogues, rows, written, strict=True):
-            references = [script.stand_ins.hide(summary) for summary in row.summaries]
-            graded = ranking.graded(texts, references)
-            speakers = [line.utterance.speaker for line in script.lines if line.utterance.speaker]
-            swapped = ranking.with_speakers_swapped(references[0], speakers)
-            ranked.append(
-                replace(
-                    dialogue,
-                    candidates=[*map(self._target, graded)],
-                    grades=[*graded.values()],
-                    swapped=[self._target(swapped)] if swapped else [],
-                )
-            )
-        return ranked
-
     def _encoded(self, script: Script, texts: Sequence[str]) -> list[Ids]:
-        return [self._target(script.stand_ins.hide(text)) for text in texts]
-
-    def _target(self, text: str) -> Ids:
-        return self.vocabulary.frame(self.vocabulary.encode(f" {text}"))
+        encode, hide = self.vocabulary.encode, script.stand_ins.hide
+        return [self.vocabulary.frame(encode(f" {hide(text)}")) for text in texts]
 
     @cached_property
     def _annotator(self) -> Annotator:
@@ -151,18 +143,3 @@ class SummaryObjective(Objective[Dialogue]):
         lacking = [(script, row.summaries) for script, row in rows if not row.target_commonsense]
         made = iter(self._annotator.targets(lacking) if lacking else [])
         return [row.target_commonsense or next(made) for _, row in rows]
-
-
-def _per_token(losses: Sequence[torch.Tensor], groups: Sequence[Sequence[Ids]]) -> torch.Tensor:
-    """The mean loss of a token of the groups' targets, which come first in each row of losses."""
-    own = [row[: len(group)] for row, group in zip(losses, groups, strict=True)]
-    return torch.cat(own).sum() / sum(len(target) for group in groups for target in group)
-
-
-def _rivalry(dialogue: Dialogue, losses: torch.Tensor) -> torch.Tensor:
-    lengths = [*map(len, dialogue.candidates)]
-    candidates = losses[len(dialogue.summaries) :][: len(lengths)]
-    loss = ranking.ranking_loss(candidates, lengths, dialogue.grades)
-    if dialogue.swapped:
-        return loss + ranking.swap_loss(losses[0], losses[-1], len(dialogue.summaries[0]))
-    return loss

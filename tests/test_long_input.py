@@ -68,6 +68,8 @@ def test_the_overview_prefers_the_central_and_the_decided_and_never_repeats():
 
     chosen = [choose_sentences(texts, ["Ana", "Ben"], embed, budget) for budget in (1, 4, 8)]
     assert chosen == [[0], [0, 3], [0, 2, 3, 4]]
+    ended = [choose_sentences(texts, ["Ana", "Ben"], embed, budget, 1) for budget in (4, 6)]
+    assert ended == [[0, 3], [0, 3, 4]]
 
 
 @pytest.fixture
@@ -86,6 +88,13 @@ def test_chapters_stream_in_order_and_the_summary_is_shorter(first_numbers):
         assert all(one.first_turn <= turn <= one.last_turn for turn in one.sentences[0].turns)
     assert set(result.sentences) <= {one for part in result.chapters for one in part.sentences}
     assert connote.Summarizer(commonsense=False).summarize_many([LONG]) == [result]
+
+
+def test_a_late_decision_reaches_the_summary_of_2000_turns(script):
+    script("summary", lambda read: ["It is a cat." if "cat" in read else "The dog has the keys."])
+    chat = "\n".join([LONG] * 5).splitlines()
+    chat[-9] = "Ben: a cat it is"
+    assert "It is a cat." in connote.summarize("\n".join(chat), commonsense=False).summary
 
 
 def test_length(script, cli, tmp_path):

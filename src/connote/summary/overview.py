@@ -10,6 +10,7 @@ from connote.runtime.engine import Array, unit_rows
 
 _DECISION = regex.compile(r"(?i)\b(?:decid|agree[sd]?\b|conclu|settle|chose|choose|approv|cancel)")
 _DECISION_BONUS = 0.15
+_ENDING_SHARE = 1 / 3
 _REDUNDANCY = 0.5
 _WORDS_A_DOUBLING = 25
 _LENGTH_FACTORS = {"short": 0.5, "auto": 1.0, "long": 2.5}
@@ -26,8 +27,12 @@ def choose_sentences(
     speakers: Sequence[str],
     embed: Callable[[list[str]], Array],
     budget: float,
+    ending: int = 0,
 ) -> list[int]:
-    """Sentences near the centre of them all, less what the chosen ones already say."""
+    """Sentences near the centre of them all, less what the chosen ones already say.
+
+    The last `ending` sentences tell how it ended, and have first claim on a part of the budget.
+    """
     words = np.array([len(text.split()) for text in texts])
     if words.sum() <= budget:
         return list(range(len(texts)))
@@ -36,6 +41,8 @@ def choose_sentences(
     vectors = embed([names.sub("", text) if speakers else text for text in texts])
     decides = np.array([bool(_DECISION.search(text)) for text in texts])
     merit = vectors @ unit_rows(vectors.sum(axis=0)) + _DECISION_BONUS * decides
+    last = len(texts) - ending + np.argsort(-merit[len(texts) - ending :])
+    merit[last[words[last].cumsum() <= _ENDING_SHARE * budget]] += 1 + np.ptp(merit)
     overlap = np.zeros(len(texts))
     chosen: list[int] = []
     is_open = np.ones(len(texts), dtype=bool)

@@ -143,7 +143,8 @@ class Summarizer:
         sentences = [sentence for part in parts for sentence in part.sentences]
         budget = word_budget(sum(part.weight for part in parts), self._length)
         texts = [sentence.text for sentence in sentences]
-        chosen = choose_sentences(texts, conversation.speakers, self._encoder.embed, budget)
+        ending = len(parts[-1].sentences) if len(parts) > 1 else 0
+        chosen = choose_sentences(texts, conversation.speakers, self._encoder.embed, budget, ending)
         script, choices = parts[0].script, [choice for part in parts for choice in part.choices]
         return Summary(
             " ".join(sentences[at].text for at in chosen),

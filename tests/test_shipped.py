@@ -48,7 +48,7 @@ def test_summarize_keeps_names_and_works_offline(connote):
     chat = (ROOT / "examples/chat.txt").read_text(encoding="utf-8")
     chat = chat.replace("Łukasz", "王芳").replace("Maya", "Łukasz")
     result = connote("summarize", "-", text=chat)
-    assert "王芳" in result["summary"] and "train" in result["summary"]
+    assert all(word in result["summary"] for word in ("Łukasz", "王芳", "train"))
     guesses = " ".join(guess["text"] for guess in result["commonsense"])
     assert "Łukasz" in guesses and "王芳" in guesses and not LEAK.search(str(result))
     assert connote("summarize", "-", text=chat, HF_HUB_OFFLINE="1") == result
